@@ -1,6 +1,9 @@
-//! Glob patterns for materials, textures and nodes: `*` and `?`, without regard to letter case.
+//! Glob patterns for materials, textures and nodes: `*` and `?`, without regard to letter case, or to whether
+//! an accent is part of its letter or follows it, as macOS may save it.
 
 use std::collections::HashMap;
+
+use unicode_normalization::UnicodeNormalization;
 
 /// How well a pattern matches. The lesser rank is the better match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,9 +52,12 @@ impl Subject {
 }
 
 fn fold(text: &str) -> Vec<char> {
-    // One character stays one, for `?`. Going by way of upper case joins the forms of a letter that has several.
+    if text.is_ascii() {
+        return text.chars().map(|c| c.to_ascii_lowercase()).collect();
+    }
+    // A composed character stays one, for `?`. Going by way of upper case joins the forms of a letter that has several.
     let single = |c: char, mut mapped: std::char::ToUppercase| mapped.next().filter(|_| mapped.len() == 0).unwrap_or(c);
-    text.chars().map(|c| single(c, c.to_uppercase()).to_lowercase().next().unwrap_or(c)).collect()
+    text.nfc().map(|c| single(c, c.to_uppercase()).to_lowercase().next().unwrap_or(c)).collect()
 }
 
 fn without_suffix(name: &str) -> Option<&str> {
@@ -190,6 +196,17 @@ mod tests {
         let found =
             ["Tile [WET]", "tile w", "pavés", "δρόμος", "A/B"].map(|name| order(&patterns, &Subject::name(name)));
         assert_eq!(found, [vec![0], vec![], vec![1], vec![2], vec![3]]);
+    }
+
+    #[test]
+    fn an_accent_matches_whether_it_is_part_of_its_letter_or_follows_it() {
+        let patterns = Patterns::of_names(["pav\u{e9}", "PAVE\u{301}*", "pav?", "pave", "pave?", "\u{d759}"]);
+        for name in ["Pav\u{e9}", "Pave\u{301}"] {
+            assert_eq!(order(&patterns, &Subject::name(name)), [0, 1, 2]);
+        }
+        assert_eq!(order(&patterns, &Subject::name("\u{1112}\u{1173}\u{11b0}")), [5]);
+        let texture = Subject::texture("e\u{301}te\u{301}/pave\u{301}.png", false);
+        assert_eq!(order(&Patterns::of_textures(["\u{e9}t\u{e9}/pav\u{e9}"]), &texture), [0]);
     }
 
     #[test]
