@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use serde_json::{Value, json};
+use underfoot::internal::table_sizes;
 use underfoot::{Pack, World};
 
 use crate::level::{MATERIALS, Painting, SURFACES};
@@ -40,7 +41,7 @@ pub fn measure(share: f64) -> Result<Value, Box<dyn Error>> {
     };
     let (open, pack) = (median((0..9).map(open).collect::<Result<_, _>>()?), Pack::open(&file)?);
     let size = |names: &[&str]| {
-        pack.table_sizes().iter().filter(|table| names.contains(&table.0)).map(|table| table.1 as f64).sum::<f64>()
+        table_sizes(&pack).iter().filter(|table| names.contains(&table.0)).map(|table| table.1 as f64).sum::<f64>()
     };
     let triangles = colliders * QUADS[0] * QUADS[1] * 2;
     let geometry = size(&["triangles", "nodes", "meshes", "ranges", "range_blocks"]);

@@ -122,22 +122,6 @@ pub(crate) fn join(folder: &Path, written: &str) -> PathBuf {
     folder.join(written.replace('\\', "/")).components().filter(|part| *part != Component::CurDir).collect()
 }
 
-/// Like [`join`] but on text alone, with `/`, and with each `..` cancelled against the folder before it.
-pub(crate) fn join_text(folder: &str, written: &str) -> String {
-    let written = written.replace('\\', "/");
-    let absolute = written.starts_with('/') || Path::new(&written).is_absolute();
-    let whole = if absolute || folder.is_empty() { written } else { format!("{folder}/{written}") };
-    let mut parts = Vec::new();
-    for part in whole.split('/') {
-        match part {
-            "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
-            _ => parts.push(part),
-        }
-    }
-    format!("{}{}", if whole.starts_with('/') { "/" } else { "" }, parts.join("/"))
-}
-
 /// The existing path that results from mending each part of `path` that is a near miss.
 fn nearest_existing(path: &Path) -> Option<PathBuf> {
     let mut found = PathBuf::new();
@@ -200,12 +184,5 @@ mod tests {
         assert!(matches!(open(&path).unwrap_err().cause, Cause::LfsPointer));
         fs::write(&path, "version 2").unwrap();
         assert_eq!(read(&path).unwrap(), b"version 2");
-    }
-
-    #[test]
-    fn joined_text_has_forward_slashes_and_no_detours() {
-        assert_eq!(join_text("lib/", "..\\art\\.\\a.png"), "art/a.png");
-        assert_eq!(join_text("../", "../a.png"), "../../a.png");
-        assert_eq!(join_text("lib/", "/art/a.png"), "/art/a.png");
     }
 }

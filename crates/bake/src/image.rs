@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-/// The longest side of an image, in texels.
-pub(crate) const MAX_SIDE: usize = 32_769;
+pub(crate) use underfoot_format::MAX_SIDE;
 
 /// A weight image or heightmap, kept at its stored precision and with no colour conversion.
 ///

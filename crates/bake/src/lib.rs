@@ -69,10 +69,15 @@ mod files;
 mod image;
 mod import;
 mod scene;
+mod survey;
+mod table;
+
+/// What underfoot's own command needs of the compiler beyond its API. Any release may change it.
 #[doc(hidden)]
-pub mod survey;
-#[doc(hidden)]
-pub mod table;
+pub mod internal {
+    pub use crate::survey::{Material, Node, Picture, Survey, Triangle};
+    pub use crate::table::{Column, Row, Table, open};
+}
 
 pub use crate::image::Image;
 pub use baked::Baked;

@@ -1,4 +1,4 @@
-//! A scene file as `underfoot init` needs to see it: before there is any configuration. It has no stable API.
+//! A scene file as `underfoot init` needs to see it: before there is any configuration.
 
 use std::path::{Path, PathBuf};
 

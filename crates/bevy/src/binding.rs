@@ -222,4 +222,5 @@ pub(crate) fn follow(
 
 fn transform(pose: Affine3A) -> underfoot::Transform {
     underfoot::Transform::from_matrix(Mat4::from(pose).to_cols_array())
+        .expect("an affine matrix has the right last row")
 }

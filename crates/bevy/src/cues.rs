@@ -57,6 +57,7 @@ pub(crate) fn write(
     let of = |event: &Event| match event.who {
         Who::Foot(foot) => (walkers.entity(foot), entity(event.collider)),
         Who::Strike { index, .. } => (strikes.causes[index as usize], entity(event.collider)),
+        _ => (None, entity(event.collider)),
     };
     let at = |event: u32| of(&commands.events()[event as usize]);
     send(&mut writers.events, commands.events(), of);

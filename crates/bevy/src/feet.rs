@@ -177,6 +177,6 @@ pub(crate) fn touch(
         let ray = Ray3d::new(pose.translation() + Vec3::Y * reach, Dir3::NEG_Y);
         let (hit, normal) = ground.cast(enrolled.entity, ray, 2.0 * reach, walker.settings.ground_layers)?;
         let heading = body.affine().transform_vector3(Vec3::NEG_Z);
-        Some(FootContact::new(foot, hit).normal(normal).heading(heading).impact(impact).volume(volume))
+        Some(FootContact::new(foot, hit.impact(impact)).normal(normal).heading(heading).volume(volume))
     }));
 }

@@ -1,7 +1,7 @@
 //! Finds the collider that was baked from a spawned node, by its name and by where it stands.
 //!
-//! `World::collider_near` would not do: it always finds one, even for a node that the bake ignored, it looks in every pack
-//! and at no template, and it sees colliders where the game has moved them.
+//! `World::collider_near` would not do: it looks in every pack and at no template, and it sees colliders where the game
+//! has moved them.
 
 use bevy::math::Affine3A;
 use bevy::platform::collections::HashMap;

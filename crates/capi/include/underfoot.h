@@ -618,7 +618,7 @@ uf_status uf_world_classify(const uf_world *world, const char *tag, const char *
 uf_status uf_world_add_collider(uf_world *world, const char *name, uf_surface surface, uf_collider *collider);
 
 /// Removes a collider, whose handle goes stale.
-uf_status uf_world_remove(uf_world *world, uf_collider collider);
+uf_status uf_world_remove_collider(uf_world *world, uf_collider collider);
 
 // ---- Wheels ---------------------------------------------------------------------------------------------------------
 
@@ -685,7 +685,7 @@ uf_status uf_frame_add_vehicle(uf_frame *frame, const uf_vehicle_settings *setti
 uf_status uf_frame_remove_vehicle(uf_frame *frame, uf_vehicle vehicle);
 
 /// Takes a vehicle off the ground, so that no skid mark spans a teleport.
-uf_status uf_frame_lift_vehicle(uf_frame *frame, uf_vehicle vehicle);
+uf_status uf_frame_set_airborne(uf_frame *frame, uf_vehicle vehicle);
 
 /// A vehicle's settings.
 uf_status uf_frame_vehicle_settings(const uf_frame *frame, uf_vehicle vehicle, uf_vehicle_settings *settings);

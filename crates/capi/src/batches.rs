@@ -4,7 +4,8 @@
 
 use std::ops::Range;
 
-use underfoot::{Blend, Collider, EffectId, Rows, Source, SurfaceId};
+use underfoot::internal::{Rows, resolve_into};
+use underfoot::{Blend, Collider, EffectId, Source, SurfaceId};
 
 use crate::boundary::{Accept, Failure, Result, Wire, check_handle, check_span};
 use crate::worlds::World;
@@ -167,7 +168,7 @@ fn resolve(world: &World, hits: &HitColumns, answers: &AnswerColumns) -> Result 
         ($($name:ident),*) => { Rows { $($name: claims.output(answers.$name, stringify!($name))?),* } };
     }
     let rows = rows!(surfaces, sources, colliders, effects, decals, frictions, rolling_resistances, blends);
-    world.resolve_into(&columns, rows);
+    resolve_into(world, &columns, rows);
     Ok(())
 }
 

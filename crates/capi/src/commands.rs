@@ -106,9 +106,9 @@ structs! {
         /// Drawn from the effect's range.
         pitch: f32,
         /// The particles to emit while it runs, or 0.
-        dust: Option<AssetId> = it.dust.map(|dust| dust.0),
+        dust: Option<AssetId> = it.dust.map(|dust| dust.asset),
         /// The effect's count of them.
-        dust_count: u32 = it.dust.map_or(0, |dust| dust.1),
+        dust_count: u32 = it.dust.map_or(0, |dust| dust.count),
     };
 
     /// Draw a stretch of a skid mark.

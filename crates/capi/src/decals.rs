@@ -50,8 +50,8 @@ structs! {
         /// Rejects a decal with a corner farther than this from its receiver. Infinity, the default, checks none.
         max_overhang: f32 = it.max_overhang.unwrap_or(f32::INFINITY),
         /// The width and length of a decal with no size of its own.
-        default_size: Vec2 = it.size,
-    } => DecalSettings::new().intact(intact).dimmed(dimmed).fading(fading).fade_time(fade_time).size(default_size)
+        default_size: Vec2,
+    } => DecalSettings::new().intact(intact).dimmed(dimmed).fading(fading).fade_time(fade_time).default_size(default_size)
         .max_overhang((max_overhang != f32::INFINITY).then_some(max_overhang)),
         default uf_decal_settings_defaults = DecalSettings::new();
 }

@@ -106,12 +106,12 @@ functions! {
 
     /// Moves a collider that is not a terrain. The transform replaces the baked one.
     fn uf_world_set_transform(world: &mut World, collider: Collider, transform: Mat4) {
-        world.set_transform(collider, Transform::from_matrix(transform))?;
+        world.set_transform(collider, Transform::from_matrix(transform)?)?;
     }
 
     /// Adds an instance of a baked mesh or template.
     fn uf_world_spawn(world: &mut World, original: Collider, transform: Mat4, collider: Out<Collider>) {
-        collider.set(world.spawn(original, Transform::from_matrix(transform))?);
+        collider.set(world.spawn(original, Transform::from_matrix(transform)?)?);
     }
 
     /// The surface of something that was never baked, by the packs' rules, or no surface. Any of the names may be null.
@@ -128,7 +128,7 @@ functions! {
     }
 
     /// Removes a collider, whose handle goes stale.
-    fn uf_world_remove(world: &mut World, collider: Collider) {
-        world.remove(collider)?;
+    fn uf_world_remove_collider(world: &mut World, collider: Collider) {
+        world.remove_collider(collider)?;
     }
 }

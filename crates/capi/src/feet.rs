@@ -1,11 +1,10 @@
 //! Feet
 
 use underfoot::frame::{self, Foot, Skip, Step, StepCounts, Walker, WalkerSettings};
-use underfoot::{AssetId, EffectId, ImpactId, SurfaceId};
+use underfoot::{AssetId, EffectId, Hit, ImpactId, SurfaceId};
 
 use crate::boundary::{Failure, Index, Items, List, Out, Vec3};
 use crate::frame::Frame;
-use crate::hits::Hit;
 
 pub struct FootContact {
     foot: Option<Foot>,
@@ -22,13 +21,13 @@ impl FootContact {
     fn blank() -> Self {
         let foot = Walker::from_bits(1 << 32).expect("generation 1 is alive").foot(0);
         let frame::FootContact { normal, heading, layers, volume, trigger, .. } =
-            frame::FootContact::new(foot, Hit::BLANK.get());
-        Self { foot: None, hit: Hit::BLANK, normal, heading, layers, volume, trigger }
+            frame::FootContact::new(foot, Hit::at([0.0; 3]));
+        Self { foot: None, hit: Hit::at([0.0; 3]), normal, heading, layers, volume, trigger }
     }
 
     /// `None` if it names no walker.
     pub fn get(self) -> Option<frame::FootContact> {
-        let contact = frame::FootContact::new(self.foot?, self.hit.get()).impact(self.hit.impact).volume(self.volume);
+        let contact = frame::FootContact::new(self.foot?, self.hit).volume(self.volume);
         Some(contact.normal(self.normal).heading(self.heading).layers(self.layers).trigger(self.trigger))
     }
 }

@@ -1,10 +1,10 @@
 //! The frame loop
 
+use underfoot::Hit;
 use underfoot::frame::{self, Contacts, Emitter, FrameLoop};
 
 use crate::boundary::{Items, Out, Result, Vec3};
 use crate::feet::FootContact;
-use crate::hits::Hit;
 use crate::wheels::WheelContact;
 use crate::worlds::World;
 
@@ -44,7 +44,7 @@ structs! {
     /// An impact that is neither a step nor a wheel, such as a bullet.
     growing uf_strike for Strike as it {
         /// Where it is, on what, and what struck.
-        hit: Hit = Hit::BLANK,
+        hit: Hit = it.0.hit,
         /// Whose sound it is. Strikes with 0 share one emitter.
         emitter: Option<Emitter> = it.0.emitter,
         /// The normal there. Zero stands for up.
@@ -57,9 +57,9 @@ structs! {
         scale: f32 = it.0.scale,
         /// How far its decal is lifted along the normal.
         lift: f32 = it.0.lift,
-    } => Strike(frame::Strike::new(hit.impact, hit.get())
+    } => Strike(frame::Strike::new(hit)
         .emitter(emitter).normal(normal).heading(heading).volume(volume).scale(scale).lift(lift)),
-        default uf_strike_defaults = Strike(frame::Strike::new(None, Hit::BLANK.get()));
+        default uf_strike_defaults = Strike(frame::Strike::new(Hit::at([0.0; 3])));
 }
 
 functions! {

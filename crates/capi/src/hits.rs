@@ -1,39 +1,22 @@
 //! Single hits
 
-use underfoot::{Answer, Blend, Collider, EffectId, ImpactId, Source, SurfaceId};
+use underfoot::{Answer, Blend, Collider, EffectId, Hit, ImpactId, Source, SurfaceId};
 
 use crate::boundary::{Index, Out, Vec3, Vec4};
 use crate::worlds::World;
-
-/// A hit whose parts can be read back.
-#[derive(Clone, Copy)]
-pub struct Hit {
-    position: Vec3,
-    triangle: Index,
-    collider: Option<Collider>,
-    pub impact: Option<ImpactId>,
-}
-
-impl Hit {
-    pub const BLANK: Self = Self { position: [0.0; 3], triangle: underfoot::NO_TRIANGLE, collider: None, impact: None };
-
-    pub fn get(self) -> underfoot::Hit {
-        underfoot::Hit::at(self.position).triangle(self.triangle).on(self.collider).impact(self.impact)
-    }
-}
 
 structs! {
     /// A position, and whatever else is known of a contact.
     fixed uf_hit for Hit as it {
         /// Relative to the world's origin.
-        position: Vec3,
+        position: Vec3 = it.position(),
         /// The triangle's number in the mesh's file, or all bits set (-1) for none. A wrong one costs a search.
-        triangle: Index,
+        triangle: Index = it.triangle_number(),
         /// What was hit. With 0, the nearest collider within reach answers.
-        collider: Option<Collider>,
+        collider: Option<Collider> = it.collider(),
         /// What hit it. With 0, the fallback impact is taken.
-        impact: Option<ImpactId>,
-    } => Hit { position, triangle, collider, impact };
+        impact: Option<ImpactId> = it.impact_id(),
+    } => Hit::at(position).triangle(triangle).on(collider).impact(impact);
 
     /// The answer to one hit.
     growing uf_answer for Answer as it {
@@ -72,11 +55,11 @@ const _: () = assert!(size_of::<Blend>() == size_of::<uf_blend>());
 functions! {
     /// Answers one hit, with no lock and no allocation: for physics callbacks. A batch is several times as fast.
     fn uf_world_answer(world: &World, hit: Hit, answer: Out<Answer>) {
-        answer.set(world.answer(hit.get()));
+        answer.set(world.answer(hit));
     }
 
     /// The blend under one hit.
     fn uf_world_blend(world: &World, hit: Hit, blend: Out<Blend>) {
-        blend.set(world.answer_blended(hit.get()).1);
+        blend.set(world.answer_blended(hit).1);
     }
 }

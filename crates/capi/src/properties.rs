@@ -1,6 +1,6 @@
 //! Surfaces, effects and their properties
 
-use underfoot::{AssetId, EffectId, ImpactId, Key, SurfaceId};
+use underfoot::{AssetId, EffectId, ImpactId, Key, SpawnChance, SurfaceId};
 
 use crate::boundary::{Accept, List, Out, Result, Text, Vec2, Wire};
 use crate::worlds::World;
@@ -25,7 +25,6 @@ by_value!(PropertyKey);
 
 type SurfaceInfo<'a> = &'a underfoot::SurfaceInfo;
 type EffectInfo<'a> = &'a underfoot::EffectInfo;
-type SpawnChance = (AssetId, f32);
 
 structs! {
     /// A surface, with all that it inherits.
@@ -53,28 +52,24 @@ structs! {
         /// An emitter plays at most one sound in this many frames.
         min_sound_frames: u32 = it.min_sound_frames().get().unwrap_or(0),
         /// The particles to emit.
-        dust: Option<AssetId> = it.assets().dust.get().map(|dust| dust.0),
+        dust: Option<AssetId> = it.dust().get().map(|dust| dust.asset),
         /// How many of them.
-        dust_count: u32 = it.assets().dust.get().map_or(0, |dust| dust.1),
+        dust_count: u32 = it.dust().get().map_or(0, |dust| dust.count),
         /// What a step leaves on a surface that takes footprints.
-        track: Option<AssetId> = it.assets().track.get(),
+        track: Option<AssetId> = it.track().get(),
         /// What any other impact leaves.
-        decal: Option<AssetId> = it.assets().decal.get(),
+        decal: Option<AssetId> = it.decal().get(),
         /// The state to set on the collider that was hit.
-        state: Option<AssetId> = it.assets().state.get(),
+        state: Option<AssetId> = it.state().get(),
     };
 
     /// Something that an effect may spawn.
     fixed uf_spawn_chance for SpawnChance as it {
         /// What.
-        asset: AssetId = it.0,
+        asset: AssetId,
         /// From 0 to 1.
-        probability: f32 = it.1,
+        probability: f32,
     };
-}
-
-fn listed<T>(setting: &underfoot::Setting<Box<[T]>>) -> &[T] {
-    if let underfoot::Setting::Set(items) = setting { items } else { &[] }
 }
 
 functions! {
@@ -90,12 +85,12 @@ functions! {
 
     /// The clips that an effect chooses from.
     fn uf_world_effect_sounds(world: &World, effect: EffectId, sounds[capacity]: List<AssetId>, count: Out<usize>) {
-        count.set(sounds.fill(listed(&world.effect_info(effect).assets().sounds).iter().copied()));
+        count.set(sounds.fill(world.effect_info(effect).sounds().get().unwrap_or_default().iter().copied()));
     }
 
     /// What an effect may spawn.
     fn uf_world_effect_spawns(world: &World, effect: EffectId, spawns[capacity]: List<SpawnChance>, count: Out<usize>) {
-        count.set(spawns.fill(listed(&world.effect_info(effect).assets().spawn).iter().copied()));
+        count.set(spawns.fill(world.effect_info(effect).spawn().get().unwrap_or_default().iter().copied()));
     }
 
     /// A surface's friction, times its grip for an impact.

@@ -1,11 +1,10 @@
 //! Wheels
 
 use underfoot::frame::{self, Vehicle, VehicleSettings, Wheel, WheelState};
-use underfoot::{ImpactId, SurfaceId};
+use underfoot::{Hit, ImpactId, SurfaceId};
 
 use crate::boundary::{Failure, Index, List, Out, Vec3};
 use crate::frame::Frame;
-use crate::hits::Hit;
 
 pub struct WheelContact {
     wheel: Option<Wheel>,
@@ -16,11 +15,13 @@ pub struct WheelContact {
 }
 
 impl WheelContact {
-    const BLANK: Self = Self { wheel: None, hit: Hit::BLANK, normal: [0.0; 3], roll: 0.0, skid: 0.0 };
+    fn blank() -> Self {
+        Self { wheel: None, hit: Hit::at([0.0; 3]), normal: [0.0; 3], roll: 0.0, skid: 0.0 }
+    }
 
     /// `None` if it names no vehicle.
     pub fn get(self) -> Option<frame::WheelContact> {
-        Some(frame::WheelContact::new(self.wheel?, self.hit.get()).normal(self.normal).roll(self.roll).skid(self.skid))
+        Some(frame::WheelContact::new(self.wheel?, self.hit).normal(self.normal).roll(self.roll).skid(self.skid))
     }
 }
 
@@ -63,7 +64,7 @@ structs! {
         /// How strongly it skids, in the same way. Above 0, it leaves skid marks.
         skid: f32,
     } => WheelContact { wheel, hit, normal, roll, skid },
-        default uf_wheel_contact_defaults = WheelContact::BLANK;
+        default uf_wheel_contact_defaults = WheelContact::blank();
 
     /// A wheel's last answer.
     growing uf_wheel_state for WheelState as it {
@@ -88,8 +89,8 @@ functions! {
     }
 
     /// Takes a vehicle off the ground, so that no skid mark spans a teleport.
-    fn uf_frame_lift_vehicle(frame: &mut Frame, vehicle: Vehicle) {
-        frame.inner.fleet.lift(vehicle)?;
+    fn uf_frame_set_airborne(frame: &mut Frame, vehicle: Vehicle) {
+        frame.inner.fleet.set_airborne(vehicle)?;
     }
 
     /// A vehicle's settings.

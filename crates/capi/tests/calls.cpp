@@ -29,7 +29,7 @@ int main() {
     fails(uf_world_surface(nullptr, "ice", &surface), UF_INVALID_ARGUMENT, "`world`: the pointer is null");
     fails(uf_world_surface(world, "ice", nullptr), UF_INVALID_ARGUMENT, "`surface`");
     fails(uf_world_surface(world, "\xff", &surface), UF_INVALID_ARGUMENT, "utf-8");
-    fails(uf_world_remove(world, 12345), UF_STALE, "gone");
+    fails(uf_world_remove_collider(world, 12345), UF_STALE, "gone");
 
     uf_hit hit = {{0, 0, 0}, UF_NO_INDEX, 0, 0};
     uf_answer answer = {};

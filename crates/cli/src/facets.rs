@@ -1,7 +1,8 @@
 //! How each triangle of a mesh divides among surfaces. One that crosses a mask's or an atlas's borders is sampled.
 
 use glam::{DVec3, Vec3};
-use underfoot::{ColliderInfo, Source, SurfaceId, TriangleInfo};
+use underfoot::internal::TriangleInfo;
+use underfoot::{ColliderInfo, Source, SurfaceId};
 
 /// About how many points are tried over all the triangles that need it. Each mesh gets a part by how many of them it has,
 /// and each of its triangles a part of that by area.
@@ -30,7 +31,7 @@ impl Facets {
         let area = |number: usize| info.triangles().get(number).map_or(1.0, |corners| normal(corners).length());
         let (count, total) = varying(info).fold((0.0, 0.0), |(count, total), at| (count + 1.0, total + area(at)));
         let mut shares: Vec<Share> = Vec::new();
-        for (number, triangle) in (0..).map_while(|number| Some((number, info.triangle(number)?))) {
+        for (number, triangle) in (0..).map_while(|number| Some((number, TriangleInfo::of(info, number)?))) {
             let wanted = || (self.points * area(number) * count / total) as usize;
             let points = if triangle.varies() { wanted().clamp(POINTS_EACH[0], POINTS_EACH[1]) } else { 1 };
             sample(points, number, &mut shares, |point| triangle.surface_at(point));
@@ -57,7 +58,8 @@ pub(crate) fn sample(
 }
 
 fn varying(info: ColliderInfo<'_>) -> impl Iterator<Item = usize> {
-    (0..info.triangle_count()).filter(move |&number| info.triangle(number).is_some_and(|triangle| triangle.varies()))
+    (0..info.triangle_count())
+        .filter(move |&number| TriangleInfo::of(info, number).is_some_and(|triangle| triangle.varies()))
 }
 
 /// A triangle's normal, as long as its area.

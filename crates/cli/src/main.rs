@@ -1,6 +1,7 @@
 //! The `underfoot` command. Each subcommand is a module of [`commands`], and the modules beside it are what they share.
 
 mod commands;
+mod conditions;
 mod coverage;
 mod destination;
 mod facets;

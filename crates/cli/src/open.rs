@@ -24,7 +24,7 @@ pub(crate) fn pack_and_warnings(path: &Path) -> Outcome<(Pack, Vec<Diagnostic>)>
     if !is_configuration(path) {
         // The compiler knows the near miss of a wrong name.
         if !path.exists() || path.is_dir() {
-            underfoot_bake::table::open(path)?;
+            underfoot_bake::internal::open(path)?;
         }
         return Ok((Pack::open(path)?, Vec::new()));
     }

@@ -5,6 +5,12 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
+/// What sets a collider apart from a solid one.
+pub(crate) fn roles(info: &underfoot::ColliderInfo) -> impl Iterator<Item = &'static str> + use<> {
+    let roles = [(info.is_template(), "template"), (info.is_proxy(), "proxy"), (info.is_overlay(), "overlay")];
+    roles.into_iter().filter_map(|(has, role)| has.then_some(role))
+}
+
 /// A longer cell pushes its own row to the right, and not the whole column.
 const MAX_COLUMN: usize = 48;
 

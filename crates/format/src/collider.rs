@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use crate::NONE;
 use crate::bvh::Bvh;
-use crate::pose::Pose;
+use crate::pose::{Pose, UNSTRETCHED};
 use crate::slot::{Code, Line};
 use crate::tables::{Span, Tables, TablesBuf};
 
@@ -92,10 +92,8 @@ pub struct Mesh {
     pub count: u32,
     /// The slot of all its triangles, or [`NONE`] if they differ.
     pub slot: u32,
-    /// In the strings.
-    pub name: Span,
     /// Zero.
-    pub reserved: [u32; 3],
+    pub reserved: [u32; 5],
 }
 
 /// A triangle's corners, turned by [`turn`].
@@ -150,11 +148,24 @@ impl<'a> Tables<'a> {
         &from[..from.partition_point(|index| text_of(index) == Some(text.as_bytes()))]
     }
 
+    /// The mesh that a collider's shape is, if it is one.
+    #[inline(always)]
+    pub fn mesh(&self, shape: Code) -> Option<&'a Mesh> {
+        self.meshes.get(shape.index() as usize).filter(|_| shape.kind() == Code::MESH)
+    }
+
+    /// A collider's pose.
+    #[inline]
+    pub fn pose(&self, collider: u32) -> Pose {
+        let placement = self.placements.get(collider as usize).copied().unwrap_or(Pose::IDENTITY.placement);
+        let stretch = placement.is_stretched().then(|| self.stretches.get(collider as usize).copied());
+        Pose { placement, stretch: stretch.flatten().unwrap_or(UNSTRETCHED) }
+    }
+
     /// The route of a collider that nothing has edited.
     pub fn route_of(&self, collider: &Collider) -> Route {
         let flags = collider.flags & 0xff;
-        let mesh = self.meshes.get(collider.shape.index() as usize).filter(|_| collider.shape.kind() == Code::MESH);
-        match mesh {
+        match self.mesh(collider.shape) {
             _ if collider.targets != NONE => Route::fixed(Code::new(Code::TARGETS, collider.targets), flags),
             _ if collider.tag != NONE => Route::fixed(Code::new(Code::SLOT, collider.tag), flags),
             Some(mesh) if mesh.slot != NONE => Route::fixed(Code::new(Code::SLOT, mesh.slot), flags),

@@ -20,6 +20,7 @@ pub mod pose;
 pub mod ranges;
 pub mod rules;
 pub mod slot;
+pub mod spelling;
 pub mod tables;
 pub mod terrain;
 pub mod texel;

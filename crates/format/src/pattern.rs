@@ -60,13 +60,19 @@ fn fold(text: &str) -> Vec<char> {
     text.nfc().map(|c| single(c, c.to_uppercase()).to_lowercase().next().unwrap_or(c)).collect()
 }
 
-fn without_suffix(name: &str) -> Option<&str> {
+/// A name less the suffix that Blender gives to copies, if it has one.
+pub fn without_suffix(name: &str) -> Option<&str> {
     let (stem, digits) = name.rsplit_once('.')?;
     (digits.len() >= 3 && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some(stem)
 }
 
 fn split_extension(file: &str) -> Option<(&str, &str)> {
     file.rsplit_once('.').filter(|(stem, end)| !stem.is_empty() && !end.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+/// All of a path but its last name.
+pub fn folder(path: &str) -> &str {
+    &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
 }
 
 /// `path` as seen from where `folder` is seen from: with `/`, and with `.` and `..` worked out without asking the disk.
@@ -181,6 +187,13 @@ mod tests {
 
     fn order(patterns: &Patterns, subject: &Subject) -> Vec<usize> {
         patterns.matches(subject).into_iter().map(|found| found.1).collect()
+    }
+
+    #[test]
+    fn a_joined_path_has_forward_slashes_and_no_detours() {
+        assert_eq!(join("lib/", "..\\art\\.\\a.png"), "art/a.png");
+        assert_eq!(join("../", "../a.png"), "../../a.png");
+        assert_eq!([join("lib/", "/art/a.png"), join("lib/", "C:\\a.png")], ["/art/a.png", "C:/a.png"]);
     }
 
     #[test]

@@ -170,8 +170,6 @@ pub struct Claim {
     pub pattern: String,
     /// Whose it is.
     pub surface: u32,
-    /// Where it was written.
-    pub line: Line,
 }
 
 impl Rules {

@@ -86,6 +86,10 @@ macro_rules! tables {
         }
 
         impl<'a> Tables<'a> {
+            /// Each table's name, its section, and the size of one entry.
+            pub const LAYOUT: [(&'static str, [u8; 4], usize); [$($id),*].len()] =
+                [$((stringify!($name), *$id, size_of::<$item>()),)*];
+
             /// Borrows each table from its section. Reads none of them.
             pub fn read(container: &Container<'a>) -> Result<Self, Fault> {
                 container.require_known(|id| id == RULES $(|| id == *$id)*)?;

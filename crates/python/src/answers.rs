@@ -80,7 +80,7 @@ fn want(name: &str) -> PyResult<Want> {
         "colliders" => Want::COLLIDERS,
         "effects" => Want::EFFECTS,
         "decals" => Want::DECALS,
-        "frictions" | "rolling_resistances" => Want::FRICTION,
+        "frictions" | "rolling_resistances" => Want::FRICTIONS,
         "blends" => Want::BLENDS,
         _ => {
             let known = "surfaces, sources, colliders, effects, decals, frictions, rolling_resistances and blends";

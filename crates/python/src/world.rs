@@ -120,7 +120,7 @@ impl World {
 
     fn set_transform(&self, collider: u64, columns: [f32; 16]) -> PyResult<()> {
         let collider = handle(collider)?;
-        self.edit(|world| world.set_transform(collider, Transform::from_matrix(columns)))
+        self.edit(|world| world.set_transform(collider, Transform::from_matrix(columns)?))
     }
 
     fn resolve(
@@ -163,9 +163,9 @@ fn dict<'py>(py: Python<'py>, properties: &Properties) -> PyResult<Bound<'py, Py
     let dict = PyDict::new(py);
     for (name, value) in properties.iter() {
         match value {
-            Value::Number(number) => dict.set_item(name, *number)?,
+            Value::Number(number) => dict.set_item(name, number)?,
             Value::Numbers(numbers) => dict.set_item(name, numbers)?,
-            Value::Bool(flag) => dict.set_item(name, *flag)?,
+            Value::Bool(flag) => dict.set_item(name, flag)?,
             Value::Text(text) => dict.set_item(name, text)?,
             _ => {}
         }

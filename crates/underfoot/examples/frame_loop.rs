@@ -44,7 +44,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let due = frame.crowd.walk(&[speed * step]);
         feet.extend(due.iter().map(|&foot| FootContact::new(foot, below).heading([1.0, 0.0, 0.0])));
         strikes.clear();
-        strikes.extend((tick == 150).then(|| Strike::new(bullet, below)));
+        strikes.extend((tick == 150).then(|| Strike::new(below.impact(bullet))));
         frame.resolve(&world, Contacts::new().due_wheels(&wheels).feet(&feet).strikes(&strikes));
 
         for sound in frame.commands().sounds() {

@@ -1,11 +1,13 @@
 //! Answers: one at a time, or in columns.
 
 use std::fmt;
-use std::ops::BitOr;
+use std::ops::{BitOr, BitOrAssign};
 
 use crate::{Collider, EffectId, SurfaceId};
 
-/// What decided a hit's surface. The sources are tried in this order, and the first with an answer decides.
+/// What decided a hit's surface. The sources are tried as they are listed, and the first with an answer decides.
+///
+/// A source keeps its number for good, so a later one's number need not show when it is tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u8)]
 #[non_exhaustive]
@@ -147,7 +149,7 @@ impl Want {
     /// [`Answers::decals`].
     pub const DECALS: Self = Self(8);
     /// [`Answers::frictions`] and [`Answers::rolling_resistances`].
-    pub const FRICTION: Self = Self(16);
+    pub const FRICTIONS: Self = Self(16);
     /// [`Answers::blends`], the dearest column.
     pub const BLENDS: Self = Self(32);
     /// Every field of an [`Answer`]: all of the above but blends.
@@ -167,6 +169,12 @@ impl BitOr for Want {
     }
 }
 
+impl BitOrAssign for Want {
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
 /// The answers to a batch, as columns in the hits' order. A column that was not wanted is empty.
 ///
 /// Keep one and reuse it: it allocates only for a batch larger than any before.
@@ -183,9 +191,9 @@ pub struct Answers {
     blends: Vec<Blend>,
 }
 
-/// A stretch of every column, for one thread or one chunk to fill. The C interface names it too: no stable API.
+/// A stretch of every column, for one thread or one chunk to fill.
 #[derive(Default)]
-#[allow(missing_docs)]
+#[allow(missing_docs, reason = "the columns of `Answers`")]
 pub struct Rows<'a> {
     pub surfaces: &'a mut [SurfaceId],
     pub sources: &'a mut [Source],
@@ -244,10 +252,11 @@ impl Answers {
         }
     }
 
-    /// Makes room for batches of up to `hits`, so that not even the first allocates here. Forgets the answers.
-    pub fn reserve(&mut self, hits: usize) {
-        self.rows(hits);
-        self.rows(0);
+    /// Makes room for `additional` answers more than it has, so that not even the first batch allocates here.
+    pub fn reserve(&mut self, additional: usize) {
+        let len = self.len();
+        self.rows(len + additional);
+        self.rows(len);
     }
 
     pub(crate) fn rows(&mut self, len: usize) -> Rows<'_> {
@@ -262,8 +271,8 @@ impl Answers {
             colliders: sized(&mut self.colliders, wanted(Want::COLLIDERS), None),
             effects: sized(&mut self.effects, wanted(Want::EFFECTS), None),
             decals: sized(&mut self.decals, wanted(Want::DECALS), false),
-            frictions: sized(&mut self.frictions, wanted(Want::FRICTION), 0.0),
-            rolling_resistances: sized(&mut self.rolling_resistances, wanted(Want::FRICTION), 0.0),
+            frictions: sized(&mut self.frictions, wanted(Want::FRICTIONS), 0.0),
+            rolling_resistances: sized(&mut self.rolling_resistances, wanted(Want::FRICTIONS), 0.0),
             blends: sized(&mut self.blends, wanted(Want::BLENDS), Blend::of(SurfaceId(0))),
         }
     }

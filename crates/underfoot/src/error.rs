@@ -4,6 +4,7 @@ use std::path::Path;
 use std::{fmt, io};
 
 use underfoot_format::container::Fault;
+use underfoot_format::spelling::near_miss;
 
 /// What kind of thing went wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,6 +34,7 @@ pub enum ErrorKind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
+    io: Option<io::ErrorKind>,
     message: String,
 }
 
@@ -42,8 +44,13 @@ impl Error {
         self.kind
     }
 
+    /// For an [`ErrorKind::Io`], what the system said: that the file is not there, for instance.
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        self.io
+    }
+
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self { kind, io: None, message: message.into() }
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -55,7 +62,7 @@ impl Error {
     }
 
     pub(crate) fn io(error: &io::Error) -> Self {
-        Self::new(ErrorKind::Io, error.to_string())
+        Self { io: Some(error.kind()), ..Self::new(ErrorKind::Io, error.to_string()) }
     }
 
     pub(crate) fn fault(fault: Fault) -> Self {
@@ -69,18 +76,12 @@ impl Error {
     }
 
     pub(crate) fn in_file(self, path: &Path) -> Self {
-        Self::new(self.kind, format!("{}: {}", path.display(), self.message))
+        Self { message: format!("{}: {}", path.display(), self.message), ..self }
     }
 
     /// Says that no `what` is called `name`, and which of the `known` it may be a slip for.
     pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Self {
-        let (lower, slips) = (name.to_lowercase(), (name.chars().count() / 3).clamp(1, 4));
-        let near = known
-            .filter(|other| other.len().abs_diff(name.len()) <= slips)
-            .map(|other| (strsim::osa_distance(&lower, &other.to_lowercase()), other))
-            .filter(|&(distance, _)| distance <= slips)
-            .min_by_key(|&(distance, _)| distance);
-        let hint = near.map(|(_, other)| format!("; did you mean `{other}`?")).unwrap_or_default();
+        let hint = near_miss(name, known).map(|other| format!("; did you mean `{other}`?")).unwrap_or_default();
         Self::new(ErrorKind::UnknownName, format!("no {what} is named `{name}`{hint}"))
     }
 }

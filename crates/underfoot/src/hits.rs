@@ -58,6 +58,18 @@ impl Hit {
     pub fn collider(&self) -> Option<Collider> {
         self.collider
     }
+
+    /// The triangle number that it gives, or [`NO_TRIANGLE`].
+    #[inline]
+    pub fn triangle_number(&self) -> u32 {
+        self.triangle
+    }
+
+    /// The impact that it names.
+    #[inline]
+    pub fn impact_id(&self) -> Option<ImpactId> {
+        self.impact
+    }
 }
 
 /// A batch of hits, stored as columns. Clearing it keeps its memory.

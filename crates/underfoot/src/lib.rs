@@ -39,10 +39,12 @@
 mod answers;
 mod column;
 mod error;
-mod explain;
+pub mod explain;
 pub mod frame;
 mod hits;
 mod ids;
+#[doc(hidden)]
+pub mod internal;
 mod pack;
 mod prefetch;
 mod resolve;
@@ -57,18 +59,13 @@ struct Manual;
 #[doc = include_str!("../../../docs/frame-loop.md")]
 struct FrameLoopManual;
 
-#[doc(hidden)]
-pub use answers::Rows;
 pub use answers::{Answer, Answers, Blend, Source, Want};
 pub use column::Column;
 pub use error::{Error, ErrorKind};
-pub use explain::{
-    ConfigLine, EffectOrigin, EffectStep, Explanation, Finding, LayerInfo, Painting, SourceStep, TriangleInfo, Usage,
-};
 pub use hits::{Hit, HitColumns, Hits, NO_TRIANGLE};
 pub use ids::{AssetId, Collider, ConditionId, EffectId, ImpactId, PackId, PatchId, SurfaceId};
 pub use pack::Pack;
 pub use world::{
-    ColliderInfo, ColliderKind, EffectAssets, EffectInfo, Key, Notice, Properties, PropertyType, Setting, Shared,
-    SurfaceInfo, Transform, Value, Volume, World,
+    ColliderInfo, ColliderKind, EffectInfo, Key, Notice, Particles, Properties, PropertyType, Setting, Shared,
+    SpawnChance, SurfaceInfo, Transform, Value, Volume, World,
 };

@@ -1,47 +1,18 @@
 //! A warm frame on one thread allocates nothing. This is a binary of its own, since it replaces the allocator.
 
+#[path = "frame/counting.rs"]
+mod counting;
 #[allow(dead_code, unused_imports)]
 #[path = "runtime/level/mod.rs"]
 mod level;
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::hint::black_box;
 
 use glam::DVec3;
 use underfoot::{Answers, Collider, Hits, Shared, Transform, Volume, Want, World};
 
+use self::counting::allocations_in;
 use self::level::{Level, Random, for_seeds};
-
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-// SAFETY: every call goes on to the system's allocator as it came. The counter has no destructor and never allocates.
-#[allow(unsafe_code)]
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promises are those that `System` needs.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: `alloc` had this block from `System`, with this layout.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-fn allocations_in(work: impl FnOnce()) -> usize {
-    let before = ALLOCATIONS.get();
-    work();
-    ALLOCATIONS.get() - before
-}
 
 /// A level's world with a second pack and edits of every kind that hits pass through.
 fn busy_world(level: &Level, r: &mut Random) -> World {

@@ -221,12 +221,12 @@ namespace Underfoot
         private static extern Status uf_world_add_collider(World world, [MarshalAs(UnmanagedType.LPUTF8Str)] string? name, SurfaceId surface, ColliderId* collider);
 
         /// <summary>Removes a collider, whose handle goes stale.</summary>
-        public void Remove(ColliderId collider)
+        public void RemoveCollider(ColliderId collider)
         {
-            Native.Check(uf_world_remove(this, collider));
+            Native.Check(uf_world_remove_collider(this, collider));
         }
 
         [DllImport(Native.Library, CallingConvention = Native.Convention)]
-        private static extern Status uf_world_remove(World world, ColliderId collider);
+        private static extern Status uf_world_remove_collider(World world, ColliderId collider);
     }
 }

@@ -116,13 +116,13 @@ namespace Underfoot
         private static extern Status uf_frame_remove_vehicle(Frame frame, VehicleId vehicle);
 
         /// <summary>Takes a vehicle off the ground, so that no skid mark spans a teleport.</summary>
-        public void LiftVehicle(VehicleId vehicle)
+        public void SetAirborne(VehicleId vehicle)
         {
-            Native.Check(uf_frame_lift_vehicle(this, vehicle));
+            Native.Check(uf_frame_set_airborne(this, vehicle));
         }
 
         [DllImport(Native.Library, CallingConvention = Native.Convention)]
-        private static extern Status uf_frame_lift_vehicle(Frame frame, VehicleId vehicle);
+        private static extern Status uf_frame_set_airborne(Frame frame, VehicleId vehicle);
 
         /// <summary>A vehicle's settings.</summary>
         public VehicleSettings VehicleSettings(VehicleId vehicle)

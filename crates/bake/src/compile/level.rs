@@ -18,12 +18,11 @@ const ORIGIN_STEP: f64 = 1024.0;
 const MAX_OVERLAY_BOXES: usize = 1 << 22;
 
 fn pose(job: &Job, collider: u32) -> Pose {
-    Pose { placement: job.tables.placements[collider as usize], stretch: job.tables.stretches[collider as usize] }
+    job.tables.view().pose(collider)
 }
 
 fn mesh<'j>(job: &'j Job, collider: u32) -> Option<&'j Mesh> {
-    let shape = job.tables.colliders[collider as usize].shape;
-    (shape.kind() == Code::MESH).then(|| &job.tables.meshes[shape.index() as usize])
+    job.tables.view().mesh(job.tables.colliders[collider as usize].shape)
 }
 
 /// None without geometry.

@@ -204,8 +204,7 @@ fn append(job: &mut Job, bindings: &mut Bindings, mesh: &scene::Mesh, looks: &Lo
         first,
         count: codes.len() as u32,
         slot: sole.map_or(NONE, |code| code.index()),
-        name: job.tables.push_text(&mesh.name),
-        reserved: [0; 3],
+        reserved: [0; 5],
     };
     job.tables.meshes.push(record);
     job.tables.push_ranges(first, codes);

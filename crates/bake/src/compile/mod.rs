@@ -9,7 +9,7 @@ mod bindings;
 mod colliders;
 mod escapes;
 mod finishes;
-mod ground;
+mod heights;
 mod hierarchy;
 mod inputs;
 mod job;

@@ -21,7 +21,7 @@ impl<'a> Paths<'a> {
 
     /// The folder of the configuration file that holds `span`.
     pub fn folder_of(&self, span: Span) -> &'a str {
-        folder(&self.sources.file(span).relative)
+        pattern::folder(&self.sources.file(span).relative)
     }
 
     /// A path that starts from `folder`.
@@ -45,9 +45,4 @@ impl<'a> Paths<'a> {
         let back = left.iter().zip(folders).take_while(|(left, entered)| left == *entered).count();
         [&parts[..ups - back], &parts[ups + back..]].concat().join("/")
     }
-}
-
-/// All of a path but its last name.
-pub(super) fn folder(path: &str) -> &str {
-    &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
 }

@@ -53,11 +53,7 @@ pub(super) fn open_overlapping(tables: &Tables, pieces: &mut Vec<(Piece, Bounds)
 }
 
 fn placed<'a>(tables: &Tables<'a>, piece: &Piece) -> (&'a Mesh, Pose) {
-    let at = piece.collider as usize;
-    (
-        &tables.meshes[piece.shape.index() as usize],
-        Pose { placement: tables.placements[at], stretch: tables.stretches[at] },
-    )
+    (&tables.meshes[piece.shape.index() as usize], tables.pose(piece.collider))
 }
 
 /// The middles of triangles spread evenly over all the meshes, each with its collider.

@@ -1,8 +1,6 @@
 //! Copies the configuration's rules into the pack's, as they were written.
 
-use underfoot_format::rules::{
-    Claim, Condition, Effect, Fallback, Field, Impact, On, Property, Rules, Settings, Surface,
-};
+use underfoot_format::rules::{Claim, Condition, Effect, Fallback, Field, Impact, On, Rules, Settings, Surface};
 
 use super::job::Job;
 use crate::config::{self, Config, Pattern, Setting};
@@ -10,7 +8,6 @@ use crate::diagnostics::Spanned;
 
 pub(super) fn convert(job: &Job) -> Rules {
     let Config { world, fallback, .. } = job.config;
-    let claim = |pattern: String, written: &Pattern, surface| Claim { pattern, surface, line: job.line(written.span) };
     Rules {
         settings: Settings {
             up: world.up as u8,
@@ -29,10 +26,10 @@ pub(super) fn convert(job: &Job) -> Rules {
         effects: job.config.effects.iter().map(|written| effect(job, written)).collect(),
         conditions: job.config.conditions.iter().map(|written| condition(job, written)).collect(),
         material_patterns: claims(job.config, |surface| &surface.materials)
-            .map(|(pattern, surface)| claim(pattern.value.clone(), pattern, surface))
+            .map(|(pattern, surface)| Claim { pattern: pattern.value.clone(), surface })
             .collect(),
         texture_patterns: claims(job.config, |surface| &surface.textures)
-            .map(|(pattern, surface)| claim(job.paths.pattern(pattern.span, pattern), pattern, surface))
+            .map(|(pattern, surface)| Claim { pattern: job.paths.pattern(pattern.span, pattern), surface })
             .collect(),
         files: job.config.sources.files().iter().map(|file| file.relative.clone()).collect(),
     }
@@ -72,7 +69,7 @@ fn surface(job: &Job, surface: &config::Surface) -> Surface {
         color: surface.color,
         grip: surface.grip.iter().map(|&(impact, factor)| (impact as u32, factor)).collect(),
         on: surface.on.iter().map(on).collect(),
-        properties: properties(&surface.properties),
+        properties: surface.properties.clone(),
     }
 }
 
@@ -94,7 +91,7 @@ fn effect(job: &Job, effect: &config::Effect) -> Effect {
         track: field(&effect.track, Clone::clone),
         decal: field(&effect.decal, Clone::clone),
         state: field(&effect.state, Clone::clone),
-        properties: field(&effect.properties, |list| properties(list)),
+        properties: field(&effect.properties, Clone::clone),
     }
 }
 
@@ -112,14 +109,4 @@ fn field<T, U>(setting: &Setting<T>, convert: impl FnOnce(&T) -> U) -> Field<U> 
         Setting::Off => Field::Off,
         Setting::Set(value) => Field::Set(convert(value)),
     }
-}
-
-fn properties(list: &[(String, config::Property)]) -> Vec<(String, Property)> {
-    let property = |property: &config::Property| match property.clone() {
-        config::Property::Number(number) => Property::Number(number),
-        config::Property::Numbers(numbers) => Property::Numbers(numbers),
-        config::Property::Bool(flag) => Property::Bool(flag),
-        config::Property::Text(text) => Property::Text(text),
-    };
-    list.iter().map(|(name, value)| (name.clone(), property(value))).collect()
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::DAffine3;
 use rustc_hash::FxHashMap;
 use underfoot_format::MAX_COLLIDERS;
+use underfoot_format::pattern;
 use underfoot_format::pose::Pose;
 use underfoot_format::slot::Code;
 
@@ -17,7 +18,6 @@ use super::job::Job;
 use super::meshes::{self, Wanted};
 use super::naming::{self, MAX_NAME_BYTES};
 use super::objects::Objects;
-use super::paths;
 use crate::config::FilePath;
 use crate::diagnostics::{Span, Spanned};
 use crate::scene::{Scene, label};
@@ -70,7 +70,7 @@ pub(super) fn bake<'a>(
         };
         let home = Home {
             name: entry.file.value.clone(),
-            folder: paths::folder(&config.sources.relative(entry.file.span, &entry.file)).into(),
+            folder: pattern::folder(&config.sources.relative(entry.file.span, &entry.file)).into(),
             span: entry.settings.map(|settings| settings.file.span),
         };
         let root = entry.settings.map_or(DAffine3::IDENTITY, hierarchy::root_transform);

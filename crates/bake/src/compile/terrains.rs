@@ -10,7 +10,7 @@ use underfoot_format::terrain::Terrain;
 
 use super::alphamaps::{self, Stack};
 use super::bindings::Bindings;
-use super::ground::{Ground, Rules};
+use super::heights::{Heights, Rules};
 use super::inputs::Inputs;
 use super::job::Job;
 use super::objects::{Objects, Properties, Traits};
@@ -45,11 +45,14 @@ pub(super) fn bake<'a>(
 ) -> Vec<BakedTerrain<'a>> {
     let mut baked = Vec::new();
     for written in &job.config.terrains {
-        let (first, tiles) = (job.tables.terrains.len() as u32, tiles(job, objects, written));
+        let (first, (mut tiles, kept)) = (job.tables.terrains.len() as u32, tiles(job, objects, written));
         let layers = bindings.layers(job, Layer::TERRAIN, &written.layers);
         let stack =
             Stack { layers: &written.layers, stacked: written.stacked, first_slot: job.tables.push_layers(&layers) };
-        let grounds = read_heights(job, inputs, written, &tiles);
+        // Ignoring the summit must not move the snow line, but only `altitude` is worth reading an ignored tile for.
+        let by_altitude = written.layers.iter().any(|layer| layer.altitude.is_some());
+        let grounds = read_heights(job, inputs, written, if by_altitude { &tiles } else { &tiles[..kept] });
+        tiles.truncate(kept);
         let painted = paint(job, inputs, written, &tiles, stack, &grounds);
         push_tiles(job, written, &tiles, grounds, &painted);
         baked.push(BakedTerrain { written, first, tiles });
@@ -71,19 +74,22 @@ pub(super) fn fill_in(terrain: &config::Terrain, text: &str, [x, y]: [u32; 2]) -
     }
 }
 
-fn tiles(job: &mut Job, objects: &mut Objects, terrain: &config::Terrain) -> Vec<Tile> {
+/// Every tile, with the ignored ones last, and how many are not ignored.
+fn tiles(job: &mut Job, objects: &mut Objects, terrain: &config::Terrain) -> (Vec<Tile>, usize) {
     // The name as written stands for the whole grid, as a parent does for its children.
     let whole = objects.apply(Some(&terrain.name), Properties::default(), Traits::default()).0;
     let tile = |place: [u32; 2]| {
         let name = fill_in(terrain, &terrain.name, place);
         Tile { place, traits: objects.apply(Some(&name), Properties::default(), whole).0, name }
     };
-    let tiles: Vec<Tile> = places(terrain).map(tile).filter(|tile| !tile.traits.ignored).collect();
+    let (ignored, mut tiles): (Vec<Tile>, Vec<Tile>) = places(terrain).map(tile).partition(|tile| tile.traits.ignored);
     if let Some((name, overlay)) = tiles.iter().find_map(|tile| Some((&tile.name, tile.traits.overlay?))) {
         let warning = Diagnostic::warning(format!("`overlay` does nothing to the terrain `{name}`"));
         job.report(overlay.span, warning.help("only meshes are overlays"));
     }
-    tiles
+    let kept = tiles.len();
+    tiles.extend(ignored);
+    (tiles, kept)
 }
 
 /// Something that is made from images, once for all the tiles whose paths come out the same.
@@ -146,12 +152,12 @@ fn read_tiles(
     paths.iter().for_each(|path| inputs.images.release(sources, path));
 }
 
-fn read_heights(job: &mut Job, inputs: &mut Inputs, terrain: &config::Terrain, tiles: &[Tile]) -> PerTile<Ground> {
+fn read_heights(job: &mut Job, inputs: &mut Inputs, terrain: &config::Terrain, tiles: &[Tile]) -> PerTile<Heights> {
     let (mut grounds, firsts) = PerTile::plan(tiles, terrain.heightmap.iter());
     let places: Vec<_> = firsts.iter().map(|&tile| tiles[tile].place).collect();
     if let Some(path) = &terrain.heightmap {
         read_tiles(job, inputs, terrain, &[path], &places, |_, at, _, images| {
-            grounds.made[at] = images[0].as_ref().map(|image| Ground::new(image, terrain.flip_heightmap));
+            grounds.made[at] = images[0].as_ref().map(|image| Heights::new(image, terrain.flip_heightmap));
         });
     }
     grounds
@@ -164,7 +170,7 @@ fn paint(
     terrain: &config::Terrain,
     tiles: &[Tile],
     stack: Stack,
-    grounds: &PerTile<Ground>,
+    grounds: &PerTile<Heights>,
 ) -> PerTile<(Alphamap, bool)> {
     let paths: Vec<&FilePath> = image_paths(&terrain.layers).collect();
     let reads_ground = paths.is_empty() || terrain.layers.iter().any(config::Layer::has_rules);
@@ -196,10 +202,11 @@ fn push_tiles(
     job: &mut Job,
     terrain: &config::Terrain,
     tiles: &[Tile],
-    mut grounds: PerTile<Ground>,
+    mut grounds: PerTile<Heights>,
     painted: &PerTile<(Alphamap, bool)>,
 ) {
-    let mut starts = vec![0; grounds.made.len()];
+    // Those that only ignored tiles have come last.
+    let mut starts = vec![0; grounds.of_tile[..tiles.len()].iter().max().map_or(0, |last| last + 1)];
     for (start, ground) in starts.iter_mut().zip(&mut grounds.made).filter(|_| job.geometry) {
         *start = job.tables.heights.len() as u64;
         job.tables.heights.extend(ground.as_mut().map(|ground| std::mem::take(&mut ground.words)).unwrap_or_default());

@@ -3,11 +3,11 @@
 //! Names are resolved to indices into [`Config`]'s lists, which keep the written order. Parents have no cycles, and
 //! every number is finite, also as an `f32`. What a surface or effect inherits is left as written.
 
+pub(crate) use underfoot_format::rules::Property;
+pub(crate) use underfoot_format::{MAX_IMPACTS, MAX_LAYERS, MAX_SURFACES};
+
 use crate::diagnostics::{Sources, Span, Spanned};
 
-pub(crate) const MAX_SURFACES: usize = 8192;
-pub(crate) const MAX_IMPACTS: usize = 2048;
-pub(crate) const MAX_LAYERS: usize = 254;
 pub(crate) const MAX_TILES: u64 = 1 << 20;
 
 pub(crate) type SurfaceIndex = usize;
@@ -109,14 +109,6 @@ pub(crate) struct Response {
     /// `None` is `false`, which ends the search.
     pub effect: Option<EffectIndex>,
     pub span: Span,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Property {
-    Number(f64),
-    Numbers(Vec<f64>),
-    Bool(bool),
-    Text(String),
 }
 
 #[derive(Clone, Debug)]

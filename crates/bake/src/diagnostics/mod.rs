@@ -1,6 +1,5 @@
 //! Errors and warnings in the manner of rustc: where, the offending text, the cause and a near miss.
 
-mod near_miss;
 mod sources;
 
 use std::fmt;
@@ -10,8 +9,8 @@ use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-pub(crate) use near_miss::near_miss;
 pub(crate) use sources::{Sources, Span, Spanned};
+pub(crate) use underfoot_format::spelling::near_miss;
 
 /// How many diagnostics an [`Error`] prints before it only counts the rest.
 pub(crate) const MAX_SHOWN: usize = 100;

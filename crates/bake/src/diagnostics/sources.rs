@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use super::Excerpt;
 
+use underfoot_format::pattern;
+
 /// A range of bytes in one configuration file.
 ///
 /// Files are numbered in order of precedence, so the lesser of two spans is "the first as written".
@@ -98,8 +100,7 @@ impl Sources {
 
     /// Where a path written at `span` leads from the top file's folder, with `/` and without needless `.` and `..`.
     pub(crate) fn relative(&self, span: Span, written: &str) -> String {
-        let holder = &self.file(span).relative;
-        crate::files::join_text(&holder[..holder.rfind('/').map_or(0, |slash| slash + 1)], written)
+        pattern::join(pattern::folder(&self.file(span).relative), written)
     }
 
     /// The span's first line, with the span marked.

@@ -15,7 +15,6 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostics::Diagnostic;
 use crate::files::{self, Cause, FileError};
-#[allow(unused_imports)]
 pub use placements::Placement;
 pub(crate) use placements::read_placements;
 pub use row::Row;

@@ -87,6 +87,17 @@ fn tiles_share_one_highest_point_and_answer_to_their_own_names_and_the_grids() {
 }
 
 #[test]
+fn ignoring_the_highest_tile_leaves_the_altitudes_of_the_others() {
+    let keys = "tiles = [2, 1]\nheightmap = 'h{x}'\n[[object]]\nname = 't00'\nignore = true";
+    let builder = terrain(keys, "{ surface = 'moss', altitude = [0.9, 1] }");
+    let pack = read(builder.image("h0", grey(1, &[200])).image("h1", grey(1, &[100])));
+    assert_eq!((pack.names(), pack.winners(0), pack.tables.heights), (vec!["t10"], "1".into(), &[100 * 257][..]));
+
+    // Without `altitude`, a grid may have holes that have no files.
+    assert_eq!(read(terrain(keys, "").image("h1", grey(1, &[100]))).names(), ["t10"]);
+}
+
+#[test]
 fn an_image_from_memory_serves_a_tile_after_another_terrain_is_done_with_it() {
     let keys = "heightmap = 'h0'\n[[terrain]]\nname = 'u{x}'\nsize = [1, 1, 1]\ntiles = [1, 1]\nheightmap = 'h{x}'";
     let pack = read(terrain(keys, "").image("h0", grey(1, &[255])));

@@ -114,7 +114,7 @@ fn steps_and_strikes_share_one_batch_and_their_cues_name_their_causes() {
     let (_, [foot, _]) = walker(&mut game, Walker::new("boot").animated());
     let (gun, floor) = (game.spawn(Name::new("Gun")), game.named("Floor"));
     let hit = game.cast(vec![Vec3::new(3.0, 5.0, 1.0)])[0];
-    let strike = Strike::new(game.surfaces().impact("bullet").unwrap(), hit);
+    let strike = Strike::new(hit.impact(game.surfaces().impact("bullet").unwrap()));
     game.app.world_mut().write_message(Struck { strike, cause: Some(gun) });
     game.app.world_mut().write_message(Footfall::new(foot));
     game.frames(1);

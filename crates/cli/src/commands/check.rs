@@ -4,7 +4,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use underfoot::{Collider, EffectId, EffectOrigin, SurfaceId, World};
+use underfoot::internal::EffectOrigin;
+use underfoot::{Collider, EffectId, SurfaceId, World};
 use underfoot_bake::Diagnostic;
 
 use crate::coverage::{Area, Coverage};

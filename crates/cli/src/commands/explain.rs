@@ -4,8 +4,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use underfoot::{Collider, ConfigLine, EffectId, Explanation, Finding, Hit, NO_TRIANGLE, SurfaceId, World};
+use underfoot::explain::{ConfigLine, Explanation, Finding};
+use underfoot::{Collider, EffectId, Hit, NO_TRIANGLE, SurfaceId, World};
 
+use crate::conditions::Conditions;
 use crate::failure::Outcome;
 use crate::text::Heading::{Left, Right};
 use crate::text::{self, decimal, printable};
@@ -35,9 +37,8 @@ pub(crate) struct Args {
     /// What hit it. By default, the fallback impact
     #[arg(long, value_name = "NAME")]
     impact: Option<String>,
-    /// Turn a condition on. May be repeated
-    #[arg(long = "condition", value_name = "NAME")]
-    conditions: Vec<String>,
+    #[command(flatten)]
+    conditions: Conditions,
     /// Print the story as JSON
     #[arg(long)]
     json: bool,
@@ -52,9 +53,7 @@ fn position(text: &str) -> Result<[f64; 3], &'static str> {
 
 pub(crate) fn run(args: &Args) -> Outcome {
     let mut world = open::centred_world(&args.pack)?;
-    for name in &args.conditions {
-        world.set_condition(world.condition(name)?, true)?;
-    }
+    args.conditions.turn_on(&mut world)?;
     let hit = Hit::at([0, 1, 2].map(|axis| (args.at[axis] - world.origin()[axis]) as f32))
         .on(args.collider.as_ref().map(|name| world.collider(name)).transpose()?)
         .triangle(args.triangle.and_then(|number| number.try_into().ok()).unwrap_or(NO_TRIANGLE))
@@ -109,9 +108,9 @@ impl Teller<'_> {
         writeln!(out)?;
         text::table(out, [Left("SOURCE"), Left("ANSWER"), Left("WHY")], sources)?;
         if !self.story.layers.is_empty() {
-            let layers = self.story.layers.iter().map(|(layer, weight)| {
+            let layers = self.story.layers.iter().map(|layer| {
                 let surface = layer.surface.map_or("-", |surface| self.surface(surface));
-                [layer.index.to_string(), format!("{weight:.3}"), surface.into(), self.place(layer.line)]
+                [layer.index.to_string(), format!("{:.3}", layer.weight), surface.into(), self.place(layer.line)]
             });
             writeln!(out)?;
             text::table(out, [Left("LAYER"), Right("WEIGHT"), Left("SURFACE"), Left("LINE")], layers)?;
@@ -138,14 +137,15 @@ impl Teller<'_> {
         let decided = story.sources.last();
         let line = decided.and_then(|step| step.line);
         let at = line.map(|_| format!(" at {}", self.place(line))).unwrap_or_default();
-        let condition = story.condition.zip(decided.and_then(|step| step.surface)).map(|((condition, line), dry)| {
-            let (name, dry, place) = (self.world.condition_name(condition), self.surface(dry), self.place(line));
+        let condition = story.condition.zip(decided.and_then(|step| step.surface)).map(|(condition, dry)| {
+            let (name, dry, place) =
+                (self.world.condition_name(condition), self.surface(dry), self.place(story.condition_line));
             match story.sheltered {
                 true => format!("{name} ({place}) names {dry}, but the collider is sheltered"),
                 false => format!("{name} ({place}) turns {dry} into {}", self.surface(answer.surface)),
             }
         });
-        let unmoved = (!self.args.conditions.is_empty()).then(|| "none that is on names this surface".into());
+        let unmoved = (!self.args.conditions.names.is_empty()).then(|| "none that is on names this surface".into());
         let blend: Vec<_> =
             story.blend.iter().map(|(id, weight)| format!("{} {weight:.2}", self.surface(id))).collect();
         let impact = story.impact.map(|impact| {
@@ -199,10 +199,10 @@ impl Teller<'_> {
             let (source, surface) = (step.source.name(), surface(step.surface));
             json!({ "source": source, "surface": surface, "reason": step.reason, "at": line(step.line) })
         });
-        let layers = story.layers.iter().map(|&(layer, weight)| {
+        let layers = story.layers.iter().map(|layer| {
             json!({
                 "layer": layer.index,
-                "weight": decimal(weight),
+                "weight": decimal(layer.weight),
                 "surface": surface(layer.surface),
                 "texture": layer.texture,
                 "at": line(layer.line),
@@ -218,8 +218,9 @@ impl Teller<'_> {
                 "at": line(step.line),
             })
         });
-        let condition =
-            story.condition.map(|(id, at)| json!({ "name": self.world.condition_name(id), "at": line(at) }));
+        let condition = story
+            .condition
+            .map(|id| json!({ "name": self.world.condition_name(id), "at": line(story.condition_line) }));
         Value::from_iter([
             ("surface", self.surface(answer.surface).into()),
             ("source", answer.source.name().into()),

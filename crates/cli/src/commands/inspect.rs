@@ -5,11 +5,12 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
+use underfoot::internal::table_sizes;
 use underfoot::{ColliderInfo, ColliderKind, Pack, World};
 
 use crate::failure::Outcome;
 use crate::text::Heading::{Left, Right};
-use crate::text::{self, counted, decimal, printable};
+use crate::text::{self, counted, decimal, printable, roles};
 use crate::{open, output};
 
 /// How many colliders the text lists without `--all`.
@@ -81,11 +82,6 @@ fn kind(info: &ColliderInfo) -> &'static str {
     }
 }
 
-fn roles(info: &ColliderInfo) -> impl Iterator<Item = &'static str> + use<> {
-    let roles = [(info.is_template(), "template"), (info.is_proxy(), "proxy"), (info.is_overlay(), "overlay")];
-    roles.into_iter().filter_map(|(has, role)| has.then_some(role))
-}
-
 fn summary(out: &mut dyn Write, args: &Args, pack: &Pack, world: &World) -> io::Result<()> {
     let list = |names: Vec<&str>| if names.is_empty() { "none".into() } else { names.join(", ") };
     let (size, version) = (text::bytes(pack.as_bytes().len()), pack.format_version());
@@ -145,7 +141,7 @@ fn colliders(out: &mut dyn Write, world: &World, most: usize) -> io::Result<()> 
 }
 
 fn tables(out: &mut dyn Write, pack: &Pack) -> io::Result<()> {
-    let mut sizes = pack.table_sizes();
+    let mut sizes = table_sizes(pack);
     sizes.sort_by_key(|&(_, size)| Reverse(size));
     let share = |size: usize| format!("{:.1}%", 100.0 * size as f64 / pack.as_bytes().len() as f64);
     let rows = sizes.into_iter().map(|(name, size)| [name.into(), text::bytes(size), share(size)]);
@@ -187,7 +183,7 @@ fn document(args: &Args, pack: &Pack, world: &World) -> Value {
         "impacts": impacts(world),
         "conditions": conditions(world),
         "effects": world.effects().map(|effect| world.effect_info(effect).name()).collect::<Value>(),
-        "tables": pack.table_sizes().into_iter().collect::<Value>(),
+        "tables": table_sizes(pack).into_iter().collect::<Value>(),
     });
     // Moved in, since the macro would copy them.
     document["surfaces"] = surfaces.collect();

@@ -51,7 +51,7 @@ pub(crate) fn run(args: &Args) -> Outcome {
     let open::Level { mut world, inputs, .. } = open::level(&args.pack)?;
     destination::refuse_overwriting([&args.output], &inputs)?;
     let impact = args.impact.as_deref().map(|name| world.impact(name)).transpose()?.or(world.fallback_impact());
-    args.view.set_conditions(&mut world)?;
+    args.view.conditions.turn_on(&mut world)?;
     let (survey, remarks) =
         args.view.survey(&world, &args.pack, args.size.into(), if args.size <= SMOOTH { 2 } else { 1 })?;
 

@@ -4,6 +4,7 @@
 use glam::{DAffine3, DMat3, DMat4, DVec3, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use underfoot::internal::{TriangleInfo, mesh_index};
 use underfoot::{Collider, ColliderInfo, Hit, Source, World};
 
 use super::tally::{Tally, Verdict, add_to};
@@ -48,7 +49,7 @@ pub(super) fn measure<'a>(
     let count = meshes.len();
     meshes.retain(|(_, info)| info.triangles().len() == info.triangle_count());
     tally.unmeasured += count - meshes.len();
-    let key = |info: &ColliderInfo| (info.mesh_index(), info.tag());
+    let key = |info: &ColliderInfo| (mesh_index(*info), info.tag());
     meshes.sort_by_cached_key(|(_, info)| key(info));
     let groups: Vec<_> = meshes.chunk_by(|a, b| key(&a.1) == key(&b.1)).collect();
     let facets = Facets::of(groups.iter().map(|group| group[0].1));
@@ -139,7 +140,9 @@ impl<'a> Instance<'a> {
             let at = (probe as f64 + 0.5) / probes as f64 * length;
             let number = patch.triangles[patch.triangles.partition_point(|triangle| triangle.1 < at)].0;
             let (corners, shares) = (&self.info.triangles()[number as usize], facets::scattered(probe));
-            if self.info.triangle(number as usize).is_none_or(|triangle| triangle.surface_at(shares) != patch.verdict) {
+            if TriangleInfo::of(self.info, number as usize)
+                .is_none_or(|triangle| triangle.surface_at(shares) != patch.verdict)
+            {
                 continue;
             }
             let [a, b, c] = corners.map(|corner| Vec3::from(corner).as_dvec3());

@@ -10,6 +10,7 @@ mod terrains;
 
 use std::ops::AddAssign;
 
+use underfoot::internal::{Usage, mesh_index};
 use underfoot::{Collider, EffectId, Source, SurfaceId, World};
 
 pub(crate) use self::rules::Matrix;
@@ -77,10 +78,10 @@ impl<'a> Coverage<'a> {
     /// Takes time in proportion to the pack, and gives the same figures with any number of threads. No condition should
     /// be on.
     pub fn of(world: &'a World) -> Self {
-        let (usage, mut tally) = (world.usage(), Tally::default());
+        let (usage, mut tally) = (Usage::of(world), Tally::default());
         let solid = world.colliders().filter_map(|collider| Some((collider, world.collider_info(collider)?)));
         let (meshes, terrains): (Vec<_>, Vec<_>) =
-            solid.filter(|(_, info)| info.is_solid()).partition(|(_, info)| info.mesh_index().is_some());
+            solid.filter(|(_, info)| info.is_solid()).partition(|(_, info)| mesh_index(*info).is_some());
         let has_meshes = !meshes.is_empty();
         meshes::measure(world, meshes, usage.has_cover, &mut tally);
         terrains::measure(world, &terrains, &mut tally);

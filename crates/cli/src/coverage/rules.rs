@@ -1,6 +1,7 @@
 //! What can be said of the rules: each surface's effect for each impact, and what nothing uses.
 
-use underfoot::{EffectId, EffectOrigin, ImpactId, SurfaceId, Usage, World};
+use underfoot::internal::{EffectOrigin, Usage};
+use underfoot::{EffectId, ImpactId, SurfaceId, World};
 
 const NO_TAGS: &str = "surfaces list `tags`, but nothing in any scene has a custom property `surface` that names one. \
     Blender writes custom properties only when \"Custom Properties\" is ticked in its exporter";
@@ -24,7 +25,7 @@ impl Matrix {
         let entry = |surface, impact| Entry {
             impact,
             effect: world.effect_of(surface, impact),
-            origin: world.effect_origin(surface, impact),
+            origin: EffectOrigin::of(world, surface, impact),
         };
         let row = |surface| (surface, world.impacts().map(|impact| entry(surface, impact)).collect());
         Self { rows: world.surfaces().map(row).collect() }

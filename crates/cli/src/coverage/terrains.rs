@@ -2,7 +2,9 @@
 
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
+use underfoot::internal::Painting;
 use underfoot::{Answers, Collider, ColliderInfo, Hit, Hits, World};
+use underfoot_format::level_axes;
 
 use super::Area;
 use super::tally::{Tally, Verdict, add_to};
@@ -39,7 +41,7 @@ struct Grid<'a> {
 impl<'a> Grid<'a> {
     /// No cell crosses a texel's border, and none is larger than the heightmap's.
     fn new(world: &'a World, collider: Collider, info: ColliderInfo<'a>, least: usize) -> Option<Self> {
-        let (painting, samples, size) = (info.painting()?, info.terrain_samples()?, info.terrain_size()?);
+        let (painting, samples, size) = (Painting::of(info)?, info.terrain_samples()?, info.terrain_size()?);
         let corner = info.transform().position();
         info.ground(corner)?;
         let cells = [0, 1].map(|i| {
@@ -47,7 +49,7 @@ impl<'a> Grid<'a> {
             let whole = if painting.aligns_by_corners() { 2 * (texels - 1) } else { texels };
             least.max(samples[i] - 1).next_multiple_of(whole.max(1)).min(MOST_CELLS)
         });
-        let axes = [0, 3 - world.up_axis()];
+        let axes = level_axes(world.up_axis());
         let steps = [0, 1].map(|i| DVec3::AXES[axes[i]] * f64::from(size[axes[i]]) / cells[i] as f64);
         Some(Self { world, collider, info, cells, corner: Vec3::from(corner).as_dvec3(), steps })
     }

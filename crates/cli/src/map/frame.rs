@@ -1,11 +1,7 @@
 //! Where a map's samples lie in the world.
 
 use glam::DVec3;
-
-/// The axes that run across a map and down it.
-pub(crate) fn level_axes(up: usize) -> [usize; 2] {
-    [0, 3 - up]
-}
+pub(crate) use underfoot_format::level_axes;
 
 /// A grid of square samples, in rows from the top. Sample (0, 0) covers 0 to 1 in both of the grid's coordinates.
 #[derive(Clone, Copy, Debug)]

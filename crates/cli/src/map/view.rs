@@ -9,6 +9,7 @@ use super::frame::{Frame, level_axes};
 use super::framing::{self, Box3};
 use super::raster::{Cut, Solid};
 use super::survey::Survey;
+use crate::conditions::Conditions;
 use crate::failure::{Failure, Outcome};
 use crate::output;
 use crate::text::printable;
@@ -34,16 +35,11 @@ pub(crate) struct View {
     /// The world is left-handed, as in Unity and Unreal. Without this its map is mirrored
     #[arg(long)]
     left_handed: bool,
-    /// Turn a condition on. May be repeated
-    #[arg(long = "condition", value_name = "NAME")]
-    conditions: Vec<String>,
+    #[command(flatten)]
+    pub conditions: Conditions,
 }
 
 impl View {
-    pub fn set_conditions(&self, world: &mut World) -> Outcome {
-        self.conditions.iter().try_for_each(|name| Ok(world.set_condition(world.condition(name)?, true)?))
-    }
-
     /// With `size` pixels along the longer side, and `fineness` samples along each side of a pixel. `path` is for messages.
     /// Also gives phrases for a caption, which say what is not shown as it is.
     pub fn survey(&self, world: &World, path: &Path, size: usize, fineness: usize) -> Outcome<(Survey, Vec<String>)> {
@@ -120,7 +116,10 @@ impl View {
         let list = |what: &str, names: &[String]| (!names.is_empty()).then(|| format!("{what} {}", names.join(", ")));
         let ceiling = self.ceiling.map(|height| format!("cut at {height}"));
         let faces = self.front_faces.then(|| "front faces only".into());
-        [ceiling, faces, list("with", &self.conditions), list("without", &self.hide)].into_iter().flatten().collect()
+        [ceiling, faces, list("with", &self.conditions.names), list("without", &self.hide)]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// At least one.

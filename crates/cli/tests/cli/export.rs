@@ -36,7 +36,7 @@ fn each_triangle_and_texel_has_its_surface_and_weights_sum_to_one() {
     let manifest = export(&sandbox);
     assert_eq!(
         manifest["meshes"],
-        json!([{ "file": "meshes/Floor.csv", "triangles": 2, "role": "solid", "colliders": ["Floor"] }])
+        json!([{ "file": "meshes/Floor.csv", "triangles": 2, "roles": [], "colliders": ["Floor"] }])
     );
     assert_eq!(table(&sandbox, &manifest["meshes"][0]), "0,wood,material,1\n1,stone,material,1\n");
 
@@ -80,8 +80,8 @@ fn a_proxy_has_its_targets_surfaces_and_a_divided_triangle_its_largest() {
     sandbox.write("level.toml", format!("{rules}{LEVEL}"));
     let meshes = &export(&sandbox)["meshes"];
     assert_eq!(
-        (table(&sandbox, &meshes[1]).as_str(), &meshes[1]["role"]),
-        ("0,wood,material,1\n1,stone,material,1\n", &json!("proxy"))
+        (table(&sandbox, &meshes[1]).as_str(), &meshes[1]["roles"]),
+        ("0,wood,material,1\n1,stone,material,1\n", &json!(["proxy"]))
     );
     let share: f64 = table(&sandbox, &meshes[2]).trim().strip_prefix("0,grass,mask,").unwrap().parse().unwrap();
     assert!((0.74..=0.75).contains(&share), "{share}");

@@ -95,7 +95,7 @@ fn a_scaled_platform_takes_its_surfaces_along_as_it_turns_and_rises() {
             assert_eq!((answer.collider, world.surface_info(answer.surface).name()), (Some(platform), surface));
         }
     }
-    world.remove(platform).unwrap();
+    world.remove_collider(platform).unwrap();
     physics.step();
     followers.update(&mut world, &physics.colliders).unwrap();
 }

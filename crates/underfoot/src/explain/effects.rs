@@ -7,38 +7,6 @@ use rustc_hash::FxHashSet;
 use super::ConfigLine;
 use crate::{EffectId, ImpactId, SurfaceId, World};
 
-/// How an impact on a surface comes to have its effect, or none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum EffectOrigin {
-    /// The surface has an entry for this very impact.
-    Own,
-    /// An ancestor of the surface or of the impact has one.
-    Inherited,
-    /// The search went on to the fallback surface, and found one there.
-    Fallback,
-    /// The search ended at `false`.
-    Off,
-    /// The surface is silent.
-    Silent,
-    /// The search found no entry.
-    Missing,
-}
-
-impl EffectOrigin {
-    /// Its name in lower case, as the command line prints it.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Own => "own",
-            Self::Inherited => "inherited",
-            Self::Fallback => "fallback",
-            Self::Off => "off",
-            Self::Silent => "silent",
-            Self::Missing => "missing",
-        }
-    }
-}
-
 /// One look for the entry `on.IMPACT` of a surface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -58,20 +26,6 @@ pub struct EffectStep<'a> {
 }
 
 impl World {
-    /// How an impact on a surface comes by [`World::effect_of`].
-    pub fn effect_origin(&self, surface: SurfaceId, impact: ImpactId) -> EffectOrigin {
-        let surface = if surface.index() < self.surfaces().len() { surface } else { self.fallback_surface() };
-        let response = self.responses.of(surface, Some(impact));
-        match response.effect() {
-            _ if self.surface_info(surface).is_silent() => EffectOrigin::Silent,
-            None if response.is_blocked() => EffectOrigin::Off,
-            None => EffectOrigin::Missing,
-            Some(_) if response.is_borrowed() => EffectOrigin::Fallback,
-            Some(_) if self.look_up(1, surface, impact).found => EffectOrigin::Own,
-            Some(_) => EffectOrigin::Inherited,
-        }
-    }
-
     /// No entry is looked for twice.
     pub(super) fn effect_search(&self, surface: SurfaceId, impact: ImpactId) -> Vec<EffectStep<'_>> {
         let (mut steps, mut seen, fallback) = (Vec::new(), FxHashSet::default(), self.fallback_surface());
@@ -95,7 +49,7 @@ impl World {
         steps
     }
 
-    fn look_up(&self, round: u8, surface: SurfaceId, impact: ImpactId) -> EffectStep<'_> {
+    pub(crate) fn look_up(&self, round: u8, surface: SurfaceId, impact: ImpactId) -> EffectStep<'_> {
         let (surfaces, key) = (&self.catalog.surfaces, impact.index() as u32);
         let edited = self.catalog.entries.get(&(surface.0.into(), key)).map(|&effect| (effect, None));
         let entry = edited.or_else(|| {

@@ -1,26 +1,23 @@
-//! What tools ask of a world: why a hit has its answer, and what a level is made of. None of it is on the hot path.
-//!
-//! A story asks the functions that answer hits for each of its facts, and only puts them into words.
+//! Why a hit has its answer: the types of [`World::explain`], for debug views and tools.
+
+// A story takes most of its facts from the functions that answer hits. It judges the triangle and searches for the effect
+// again, step by step, and a test holds both equal to the answer.
 
 mod effects;
-mod painting;
+mod layers;
 mod site;
 mod sources;
-mod triangle;
-mod usage;
 
 use std::fmt;
 
 use underfoot_format::collider::Collider as Record;
 use underfoot_format::slot::Line;
 
-pub use self::effects::{EffectOrigin, EffectStep};
-pub use self::painting::{LayerInfo, Painting};
+pub use self::effects::EffectStep;
+pub use self::layers::LayerInfo;
 pub use self::site::Finding;
 use self::site::Site;
 pub use self::sources::SourceStep;
-pub use self::triangle::TriangleInfo;
-pub use self::usage::Usage;
 use crate::world::part::Part;
 use crate::{Answer, Blend, Collider, ConditionId, Hit, ImpactId, Source, SurfaceId, World};
 
@@ -66,11 +63,13 @@ pub struct Explanation<'a> {
     /// region keeps no coordinates.
     pub uv: Option<[f32; 2]>,
     /// The layers of the terrain or mask that have weight at the hit's texel, from the winner down. They sum to 1.
-    pub layers: Vec<(LayerInfo<'a>, f32)>,
+    pub layers: Vec<LayerInfo<'a>>,
     /// Each source that was tried, in order. The last one decided, and is the only one with a surface.
     pub sources: Vec<SourceStep<'a>>,
     /// The condition that is on and names the surface that was decided. It swaps that, unless the hit is sheltered.
-    pub condition: Option<(ConditionId, Option<ConfigLine<'a>>)>,
+    pub condition: Option<ConditionId>,
+    /// Where that condition was written.
+    pub condition_line: Option<ConfigLine<'a>>,
     /// Whether conditions do not reach the collider, or its target.
     pub sheltered: bool,
     /// The hit's impact, or else the fallback impact.
@@ -125,6 +124,7 @@ impl World {
             layers: Vec::new(),
             sources: Vec::new(),
             condition: None,
+            condition_line: None,
             sheltered: false,
             impact,
             effect_search: impact.map(|impact| self.effect_search(answer.surface, impact)).unwrap_or_default(),
@@ -141,7 +141,8 @@ impl World {
                 ));
             }
         }
-        story.condition = story.sources.last().and_then(|step| self.condition_on(step.surface?));
+        let condition = story.sources.last().and_then(|step| self.condition_on(step.surface?));
+        (story.condition, story.condition_line) = (condition.map(|on| on.0), condition.and_then(|on| on.1));
         story.sheltered = site.as_ref().is_some_and(|site| site.flagged(Record::SHELTERED).is_some());
         story.decals_reason = match site.as_ref().and_then(|site| site.flagged(Record::NO_DECALS)) {
             Some(name) => format!("`{name}` forbids them"),

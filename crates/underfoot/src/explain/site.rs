@@ -4,7 +4,8 @@ use underfoot_format::NONE;
 use underfoot_format::collider::Mesh;
 use underfoot_format::pose::Pose;
 
-use super::{Explanation, TriangleInfo};
+use super::Explanation;
+use crate::internal::TriangleInfo;
 use crate::resolve::ground::{Ground, Hint};
 use crate::resolve::nearest::{ANYWHERE, Aim, Nearest};
 use crate::world::part::Part;
@@ -66,7 +67,7 @@ pub(super) struct Site<'a> {
 impl<'a> Site<'a> {
     /// Tells the finding, the triangle and its material. `None` for an invalid hit.
     pub fn of(world: &'a World, hit: Hit, story: &mut Explanation<'a>) -> Option<Self> {
-        let Some((part, index, hint)) = world.place(hit).filter(|_| story.answer.source != Source::Invalid) else {
+        let Some((part, index, hint)) = world.locate(hit).filter(|_| story.answer.source != Source::Invalid) else {
             story.finding_reason = match hit.collider {
                 _ if !hit.position.iter().all(|v| v.is_finite()) => "the position is not finite",
                 Some(collider) if world.find(collider).is_none() => "the collider's handle is stale",
@@ -159,7 +160,7 @@ impl<'a> Site<'a> {
     /// Takes a triangle of the pack as the hit's, if it is one of the owner's.
     fn read(&mut self, triangle: u32, story: &mut Explanation<'a>) {
         let number = self.owner().mesh().map(|mesh| triangle.wrapping_sub(mesh.first));
-        self.triangle = number.and_then(|number| self.owner().triangle(number as usize));
+        self.triangle = number.and_then(|number| TriangleInfo::of(self.owner(), number as usize));
         story.triangle = self.triangle.and(number);
     }
 

@@ -5,9 +5,9 @@ use underfoot_format::alphamap::Alphamap;
 use underfoot_format::slot::Slot;
 use underfoot_format::texel::Finish;
 
-use super::painting::center;
 use super::site::Site;
-use super::{ConfigLine, Explanation, TriangleInfo};
+use super::{ConfigLine, Explanation, LayerInfo};
+use crate::internal::{TriangleInfo, center};
 use crate::resolve::above::Highest;
 use crate::resolve::texel::{color_at, on_mask, uv_at};
 use crate::world::part::Part;
@@ -114,7 +114,7 @@ impl<'a> Site<'a> {
             }
             (Some(mask), None) => {
                 let byte = slot.layer.wrapping_sub(part.slot(mask.alphamap.slot(1)).layer).wrapping_add(1) as u8;
-                story.layers = vec![(part.layer_info(&mask.alphamap, byte), 1.0)];
+                story.layers = vec![part.layer_info(&mask.alphamap, byte)];
                 part.layer_step(Source::Mask, &mask.alphamap, byte, "has the whole triangle")
             }
         };
@@ -251,10 +251,11 @@ impl Part {
         blend(center(texel.map(|at| at as usize)), &mut |byte, weight| weights[usize::from(byte)] += weight as f32);
         let total: f32 = weights[1..].iter().sum();
         let present = (1..=u8::MAX).zip(&weights[1..]).filter(|layer| *layer.1 > 0.0);
-        story.layers = present.map(|(byte, weight)| (self.layer_info(map, byte), weight / total)).collect();
+        story.layers =
+            present.map(|(byte, weight)| LayerInfo { weight: weight / total, ..self.layer_info(map, byte) }).collect();
         // The winner was decided before the weights were rounded, so it may be a step lighter than another.
         let loses = |index: usize| index + 1 != usize::from(winner);
-        story.layers.sort_by(|a, b| loses(a.0.index).cmp(&loses(b.0.index)).then(b.1.total_cmp(&a.1)));
+        story.layers.sort_by(|a, b| loses(a.index).cmp(&loses(b.index)).then(b.weight.total_cmp(&a.weight)));
         self.layer_step(source, map, winner, &format!("is the heaviest {place}"))
     }
 

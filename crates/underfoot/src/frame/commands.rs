@@ -1,14 +1,16 @@
 //! What a frame asks of the engine: plain values in slices.
 
 use super::{Emitter, Foot, Wheel};
-use crate::{AssetId, Collider, EffectId, ImpactId, SurfaceId};
+use crate::{AssetId, Collider, EffectId, ImpactId, Particles, SurfaceId};
 
 /// What made an [`Event`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Who {
     /// A step.
     Foot(Foot),
     /// A [`Strike`](super::Strike).
+    #[non_exhaustive]
     Strike {
         /// Its place among the frame's strikes.
         index: u32,
@@ -129,6 +131,7 @@ pub struct Decal {
 /// Which of a wheel's two loops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u8)]
+#[non_exhaustive]
 pub enum LoopKind {
     /// It runs while [`WheelContact::roll`](field@super::WheelContact::roll) is above 0.
     Roll = 0,
@@ -168,8 +171,8 @@ pub struct Loop {
     pub volume: f32,
     /// Drawn from the effect's range, or 1.
     pub pitch: f32,
-    /// The particles to emit while it runs, and the effect's count of them. A stop has none.
-    pub dust: Option<(AssetId, u32)>,
+    /// The particles to emit while it runs. A stop has none.
+    pub dust: Option<Particles>,
 }
 
 /// Draw a stretch of a skid mark. It starts where the wheel's last one ended, unless it is the first.

@@ -26,7 +26,7 @@ pub struct DecalSettings {
     /// costs four searches a decal. By default there is none, and no decal is rejected.
     pub max_overhang: Option<f32>,
     /// The width and length at scale 1 of a decal with no [size of its own](DecalPool::set_size). 0.3 × 0.3 by default.
-    pub size: [f32; 2],
+    pub default_size: [f32; 2],
 }
 
 impl Default for DecalSettings {
@@ -38,10 +38,10 @@ impl Default for DecalSettings {
 impl DecalSettings {
     /// The defaults.
     pub const fn new() -> Self {
-        Self { intact: 100, dimmed: 20, fading: 40, fade_time: 1.0, max_overhang: None, size: [0.3; 2] }
+        Self { intact: 100, dimmed: 20, fading: 40, fade_time: 1.0, max_overhang: None, default_size: [0.3; 2] }
     }
 
-    setters! { intact: u32, dimmed: u32, fading: u32, fade_time: f32, max_overhang: impl Into<Option<f32>>, size: [f32; 2] }
+    setters! { intact: u32, dimmed: u32, fading: u32, fade_time: f32, max_overhang: impl Into<Option<f32>>, default_size: [f32; 2] }
 
     /// The most decals that a pool holds. Every [`DecalId::index`] is below the greatest that this has been.
     pub const fn capacity(&self) -> usize {
@@ -125,14 +125,14 @@ impl DecalPool {
     pub fn set_settings(&mut self, settings: DecalSettings) -> Result<(), Error> {
         check_length("a fade time", settings.fade_time)?;
         check_length("an overhang", settings.max_overhang.unwrap_or(0.0))?;
-        check_size(settings.size)?;
+        check_size(settings.default_size)?;
         self.settings = settings;
         Ok(())
     }
 
     /// The width and length of a decal at scale 1, which say where its corners are.
     pub fn size(&self, asset: AssetId) -> [f32; 2] {
-        self.sizes.get(asset.index()).copied().flatten().unwrap_or(self.settings.size)
+        self.sizes.get(asset.index()).copied().flatten().unwrap_or(self.settings.default_size)
     }
 
     /// Gives one of the world's decals a size of its own.

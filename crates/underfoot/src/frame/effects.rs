@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::random::Random;
 use super::{Commands, Decal, DecalPool, Dust, Event, Sound, Spawn, StateChange, Who};
-use crate::{Answer, AssetId, EffectId, EffectInfo, ImpactId, Setting, Source, World};
+use crate::{Answer, AssetId, EffectId, EffectInfo, ImpactId, Particles, Setting, Source, SpawnChance, World};
 
 /// What an emitter remembers of its sounds.
 #[derive(Clone, Copy, Debug, Default)]
@@ -65,14 +65,6 @@ impl<'a> Filled<'a> {
     }
 }
 
-pub(super) fn list<T>(setting: &Setting<Box<[T]>>) -> Setting<&[T]> {
-    match setting {
-        Setting::Unset => Setting::Unset,
-        Setting::Off => Setting::Off,
-        Setting::Set(items) => Setting::Set(items),
-    }
-}
-
 /// A caller's normal with length 1, or the world's up if it has no direction.
 #[inline]
 pub(super) fn unit_normal(world: &World, normal: [f32; 3]) -> Vec3 {
@@ -83,6 +75,12 @@ pub(super) fn unit_normal(world: &World, normal: [f32; 3]) -> Vec3 {
 #[inline]
 pub(super) fn amount(value: f32) -> f32 {
     if value > 0.0 { value.min(f32::MAX) } else { 0.0 }
+}
+
+/// Whether a decal or a skid mark may be left. An invalid hit is nowhere, whatever the fallback allows.
+#[inline]
+pub(super) fn takes_marks(decals: bool, source: Source) -> bool {
+    decals & (source != Source::Invalid)
 }
 
 impl Stage<'_> {
@@ -110,17 +108,17 @@ impl Stage<'_> {
 
         (outcome.sound, outcome.throttled) = self.sound(effect, blow, event, voice);
         self.commands.sounds.extend(outcome.sound);
-        if let Some((asset, count)) = effect.get(|effect| effect.assets().dust) {
+        if let Some(Particles { asset, count }) = effect.get(EffectInfo::dust) {
             self.commands.dust.push(Dust { event, asset, count, position, normal, scale });
             outcome.dust = Some(asset);
         }
         let own = effect.without_default();
-        for &(asset, probability) in own.get(|effect| list(&effect.assets().spawn)).unwrap_or_default() {
+        for &SpawnChance { asset, probability } in own.get(EffectInfo::spawn).unwrap_or_default() {
             if self.random.unit() < probability {
                 self.commands.spawns.push(Spawn { event, asset, position, normal, scale });
             }
         }
-        if let Some((state, collider)) = own.get(|effect| effect.assets().state).zip(answer.collider) {
+        if let Some((state, collider)) = own.get(EffectInfo::state).zip(answer.collider) {
             self.commands.states.push(StateChange { event, state, collider });
         }
         if let Some(decal) = self.decal(effect, blow, answer, event, normal.into()) {
@@ -135,11 +133,11 @@ impl Stage<'_> {
 
     /// The sound, and whether there is none because the voice has sounded too lately.
     fn sound(&mut self, effect: Filled, blow: &Blow, event: u32, voice: &mut Voice) -> (Option<Sound>, bool) {
-        let Some(clips @ &[first, ..]) = effect.get(|effect| list(&effect.assets().sounds)) else {
+        let Some(clips @ &[first, ..]) = effect.get(EffectInfo::sounds) else {
             return (None, false);
         };
         // A default's volume, pitch and rate go with its own clips only.
-        let is_own = effect.own.is_some_and(|own| matches!(own.assets().sounds, Setting::Set(_)));
+        let is_own = effect.own.is_some_and(|own| matches!(own.sounds(), Setting::Set(_)));
         let effect = if is_own { effect.without_default() } else { effect };
         let rest = effect.get(EffectInfo::min_sound_frames).unwrap_or(0);
         if voice.clip.is_some() && self.frame.wrapping_sub(voice.frame) < rest.into() {
@@ -155,14 +153,14 @@ impl Stage<'_> {
     }
 
     fn decal(&mut self, effect: Filled, blow: &Blow, answer: &Answer, event: u32, normal: Vec3) -> Option<Decal> {
-        if !answer.decals || answer.source == Source::Invalid {
+        if !takes_marks(answer.decals, answer.source) {
             return None;
         }
         let (asset, mirrored) = match blow.who {
             Who::Foot(foot) if self.world.surface_info(answer.surface).takes_footprints() => {
-                (effect.get(|effect| effect.assets().track)?, foot.index % 2 == 0)
+                (effect.get(EffectInfo::track)?, foot.index % 2 == 0)
             }
-            _ => (effect.own?.assets().decal.get()?, false),
+            _ => (effect.own?.decal().get()?, false),
         };
         let heading = Vec3::from(blow.heading).normalize_or_zero().reject_from_normalized(normal);
         // What is left of a heading along the normal is rounding, which need not be square to it.

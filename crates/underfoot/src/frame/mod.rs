@@ -169,7 +169,7 @@ impl FrameLoop {
         let first_step = self.hits.len();
         self.crowd.gather(world, self.clock.now, contacts.feet, &mut self.hits);
         let first_strike = self.hits.len();
-        self.hits.extend(contacts.strikes.iter().map(|strike| strike.hit.impact(strike.impact)));
+        self.hits.extend(contacts.strikes.iter().map(|strike| strike.hit));
 
         world.resolve(&self.hits, &mut self.answers);
 

@@ -3,16 +3,14 @@
 use super::effects::{Blow, Stage, Voice, amount};
 use super::handles::{Places, put};
 use super::{Emitter, Who};
-use crate::{Answer, Error, Hit, ImpactId};
+use crate::{Answer, Error, Hit};
 
 /// An impact that is neither a step nor a wheel. It leaves its effect's `decal`, never its `track`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Strike {
-    /// Where it is, and on what. The hit's own impact is not read.
+    /// Where it is, on what, and what struck.
     pub hit: Hit,
-    /// What struck. With none, the fallback impact is taken.
-    pub impact: Option<ImpactId>,
     /// Whose sound it is. Strikes with none, or with a stale one, share one emitter.
     pub emitter: Option<Emitter>,
     /// The normal at the hit, of any length. By default it is zero, which stands for up.
@@ -30,9 +28,9 @@ pub struct Strike {
 impl Strike {
     /// A strike with the defaults.
     #[inline]
-    pub fn new(impact: impl Into<Option<ImpactId>>, hit: Hit) -> Self {
-        let (impact, none) = (impact.into(), [0.0; 3]);
-        Self { hit, impact, emitter: None, normal: none, heading: none, volume: 1.0, scale: 1.0, lift: 0.0 }
+    pub fn new(hit: Hit) -> Self {
+        let none = [0.0; 3];
+        Self { hit, emitter: None, normal: none, heading: none, volume: 1.0, scale: 1.0, lift: 0.0 }
     }
 
     setters! {
@@ -80,7 +78,7 @@ impl Emitters {
             let place = strike.emitter.and_then(|emitter| self.places.find(emitter.0));
             let blow = Blow {
                 who: Who::Strike { index, emitter: strike.emitter },
-                impact: strike.impact,
+                impact: strike.hit.impact_id(),
                 default_effect: None,
                 position: strike.hit.position(),
                 normal: strike.normal,

@@ -111,14 +111,7 @@ impl Pack {
         self.container().map_or([0.0; 3], Container::origin)
     }
 
-    /// The name and size in bytes of each table that it has. The names are for people, and may change with the format.
-    pub fn table_sizes(&self) -> Vec<(&'static str, usize)> {
-        let sizes = self.tables().sections().into_iter().map(|(name, _, bytes)| (name, bytes.len()));
-        let rules = ("rules", self.container().map_or(0, tables::rules_length));
-        [rules].into_iter().chain(sizes).filter(|&(_, size)| size > 0).collect()
-    }
-
-    fn container(&self) -> Option<&Container<'_>> {
+    pub(crate) fn container(&self) -> Option<&Container<'_>> {
         self.0.borrow_dependent().container.as_ref()
     }
 

@@ -1,11 +1,9 @@
 //! What lies above a collider's own answer: paint, overlays and volumes.
 
-use underfoot_format::NONE;
 use underfoot_format::bvh::Bounds;
+use underfoot_format::cover::Cover;
 use underfoot_format::level_axes;
-use underfoot_format::slot::Code;
 
-use super::batch::cover::Covered;
 use super::nearest::Aim;
 use crate::world::part::Part;
 use crate::world::patches::Patch;
@@ -22,6 +20,26 @@ pub(crate) type Highest = Option<(f64, (usize, u32, u32), SurfaceId, u32)>;
 
 /// A volume's place in their order: 0 if it was added at run time, else its pack's rank from 1; then its index there.
 pub(crate) type Rank = (usize, u64);
+
+/// A cover, as seen from the world's origin.
+#[derive(Clone, Copy)]
+pub(crate) struct Covered<'a> {
+    pub cover: &'a Cover,
+    pub bits: &'a [u32],
+    /// The world's origin, relative to the cover's.
+    pub shift: [f64; 3],
+    pub up: usize,
+}
+
+impl Covered<'_> {
+    /// Whether something may be near a position.
+    #[inline]
+    pub fn covers(&self, position: [f32; 3]) -> bool {
+        let ([u, v], along) =
+            (level_axes(self.up), |axis: usize| (f64::from(position[axis]) + self.shift[axis]) as f32);
+        self.cover.covers(self.bits, [along(u), along(v)])
+    }
+}
 
 impl Part {
     /// Looks at one overlay's triangles over and under a position. `rank` is the part's place in the order of ties.
@@ -52,18 +70,6 @@ impl Part {
                 }
             }
         });
-    }
-
-    /// A collider's own slot at the point of a triangle with these shares of its second and third corners.
-    pub fn triangle_slot(&self, index: u32, triangle: u32, shares: [f32; 2]) -> u32 {
-        let edited = self.edit(index).and_then(|edit| {
-            let whole = edit.surface.map(|surface| self.slot_for(surface, Source::Override));
-            whole.or_else(|| self.material_override(edit, triangle))
-        });
-        let tag = Some(self.record(index).tag).filter(|&tag| tag != NONE);
-        let code = edited.or(tag.map(Code)).unwrap_or_else(|| self.tables().code_of(triangle));
-        let texels = self.tables().texel_triangles.get(code.index() as usize).filter(|_| code.kind() == Code::TEXEL);
-        texels.map_or(code.index(), |texels| self.texel_slot(texels, shares).0)
     }
 }
 

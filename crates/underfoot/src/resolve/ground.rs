@@ -99,6 +99,18 @@ impl Part {
         }
     }
 
+    /// A collider's own slot at the point of a triangle with these shares of its second and third corners.
+    pub fn triangle_slot(&self, index: u32, triangle: u32, shares: [f32; 2]) -> u32 {
+        let edited = self.edit(index).and_then(|edit| {
+            let whole = edit.surface.map(|surface| self.slot_for(surface, Source::Override));
+            whole.or_else(|| self.material_override(edit, triangle))
+        });
+        let tag = Some(self.record(index).tag).filter(|&tag| tag != NONE);
+        let code = edited.or(tag.map(Code)).unwrap_or_else(|| self.tables().code_of(triangle));
+        let texels = self.tables().texel_triangles.get(code.index() as usize).filter(|_| code.kind() == Code::TEXEL);
+        texels.map_or(code.index(), |texels| self.texel_slot(texels, shares).0)
+    }
+
     /// The number in the pack of a triangle that answers as the hit's does. `None` if that needs geometry that it lacks.
     pub fn triangle(&self, mesh: &Mesh, pose: &Pose, position: [f32; 3], hint: Hint) -> Option<u32> {
         let said = match hint {

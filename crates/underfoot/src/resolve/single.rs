@@ -15,19 +15,19 @@ impl World {
     /// Answers one hit, on any thread, with no lock and no allocation: for physics callbacks. For more than a few hits,
     /// [`World::resolve`] gives the same answers several times as fast.
     pub fn answer(&self, hit: Hit) -> Answer {
-        self.decide(hit).0
+        self.judge(hit).0
     }
 
     /// Answers one hit as [`World::answer`] does, with its blend.
     pub fn answer_blended(&self, hit: Hit) -> (Answer, Blend) {
-        let (answer, part, spot, sheltered) = self.decide(hit);
+        let (answer, part, spot, sheltered) = self.judge(hit);
         let mut blend = part.blend(&spot, sheltered).unwrap_or(Blend::of(answer.surface));
         self.mix(&mut blend, hit.impact);
         (answer, blend)
     }
 
-    fn decide(&self, hit: Hit) -> (Answer, &Part, Spot, bool) {
-        let (part, index, ground) = match self.place(hit) {
+    fn judge(&self, hit: Hit) -> (Answer, &Part, Spot, bool) {
+        let (part, index, ground) = match self.locate(hit) {
             Some((part, index, hint)) => (part, index, part.ground(index, hit.position, hint)),
             None => (self.plain_part(), 0, Ground { slot: Code::INVALID.0, owner: 0, spot: Spot::NOWHERE }),
         };
@@ -55,7 +55,7 @@ impl World {
     }
 
     /// The collider of a hit, unless the hit is invalid. With nothing in reach, that is the plain part's first.
-    pub(crate) fn place(&self, hit: Hit) -> Option<(&Part, u32, Hint)> {
+    pub(crate) fn locate(&self, hit: Hit) -> Option<(&Part, u32, Hint)> {
         if !hit.position.iter().all(|v| v.is_finite()) {
             return None;
         } else if let Some(collider) = hit.collider {

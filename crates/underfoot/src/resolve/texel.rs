@@ -77,3 +77,21 @@ impl Part {
         slot.and_then(|slot| tables.slots.get(slot as usize)).map_or(underfoot_format::NONE, |slot| slot.material)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), ..Config::default() })]
+
+        /// The bake collapses a triangle by the range that it takes hits to be held to.
+        #[test]
+        fn hits_are_held_to_the_very_range_that_the_bake_assumes(corners in [-2.0f32..300.0, 0.0f32..1.0, 0.0f32..1.0]) {
+            let read = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1e9, 0.0], [-1e9, 0.0]].map(|at| super::coordinate(corners, at));
+            let ends = [read.into_iter().fold(f32::MAX, f32::min), read.into_iter().fold(f32::MIN, f32::max)];
+            prop_assert_eq!(ends, underfoot_format::texel::inside(corners));
+        }
+    }
+}

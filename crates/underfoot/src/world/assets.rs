@@ -2,48 +2,8 @@
 
 use underfoot_format::rules::{Effect, Field};
 
-use super::catalog::Catalog;
 use super::{Setting, World};
 use crate::{AssetId, Error};
-
-/// The fields of an [`EffectInfo`](crate::EffectInfo) that name something, with an id for each name.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct EffectAssets {
-    /// The clips to choose from.
-    pub sounds: Setting<Box<[AssetId]>>,
-    /// The particles to emit, and how many.
-    pub dust: Setting<(AssetId, u32)>,
-    /// The assets to spawn, each with its probability.
-    pub spawn: Setting<Box<[(AssetId, f32)]>>,
-    /// The decal that a step leaves on a surface that takes footprints.
-    pub track: Setting<AssetId>,
-    /// The decal that any other impact leaves.
-    pub decal: Setting<AssetId>,
-    /// The state to set on the collider that was hit.
-    pub state: Setting<AssetId>,
-}
-
-impl EffectAssets {
-    pub(super) fn of(effect: &Effect, catalog: &Catalog) -> Self {
-        let id =
-            |name: &String| AssetId::at(catalog.assets.get(name).expect("joining a pack names its assets") as usize);
-        Self {
-            sounds: Setting::of(&effect.sounds, |names| names.iter().map(id).collect()),
-            dust: Setting::of(&effect.dust, |(name, count)| (id(name), *count)),
-            spawn: Setting::of(&effect.spawn, |all| all.iter().map(|(name, chance)| (id(name), *chance)).collect()),
-            track: Setting::of(&effect.track, id),
-            decal: Setting::of(&effect.decal, id),
-            state: Setting::of(&effect.state, id),
-        }
-    }
-}
-
-impl Default for EffectAssets {
-    fn default() -> Self {
-        Self::of(&Effect::default(), &Catalog::default())
-    }
-}
 
 /// Every name that an effect writes.
 pub(super) fn names(effect: &Effect) -> impl Iterator<Item = &String> {

@@ -174,6 +174,6 @@ impl World {
             part.bound = Arc::new(bindings.apply(part.tables()));
         }
         self.bindings = Arc::new(bindings);
-        self.repaint();
+        self.rebuild_palettes();
     }
 }

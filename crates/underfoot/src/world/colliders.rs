@@ -84,7 +84,7 @@ impl World {
     }
 
     /// Removes a collider, baked or not. Its handle goes stale.
-    pub fn remove(&mut self, collider: Collider) -> Result<(), Error> {
+    pub fn remove_collider(&mut self, collider: Collider) -> Result<(), Error> {
         let (part, index) = self.find_mut(collider)?;
         part.change(index, |edit| edit.removed = true);
         let was_terrain = part.terrain(part.record(index).shape).is_some();

@@ -1,15 +1,18 @@
 //! Effects, with their inheritance worked out.
 
+use std::sync::Arc;
+
 use underfoot_format::rules::{Effect, Field, parents_first};
 
 use super::catalog::Catalog;
-use super::{EffectAssets, Properties, World};
-use crate::EffectId;
+use super::{Properties, World};
+use crate::{AssetId, EffectId};
 
 /// One field of an effect.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Setting<T> {
     /// Neither the effect nor an ancestor gives it, so a default may fill it in.
+    #[default]
     Unset,
     /// It is `false`: there is none, whatever a default says.
     Off,
@@ -44,108 +47,152 @@ impl<T> Setting<T> {
     }
 }
 
-/// An effect, with all that it inherits. Assets are the configuration's own strings, for the engine to load.
+impl<T> Setting<Arc<[T]>> {
+    #[inline]
+    fn as_slice(&self) -> Setting<&[T]> {
+        match self {
+            Self::Unset => Setting::Unset,
+            Self::Off => Setting::Off,
+            Self::Set(items) => Setting::Set(items),
+        }
+    }
+}
+
+/// An effect's `dust`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Particles {
+    /// Which particles.
+    pub asset: AssetId,
+    /// How many.
+    pub count: u32,
+}
+
+/// One entry of an effect's `spawn`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SpawnChance {
+    /// What to spawn.
+    pub asset: AssetId,
+    /// How likely that is, from 0 to 1.
+    pub probability: f32,
+}
+
+/// An effect, with all that it inherits. [`World::asset_name`] gives the configuration's own string for each asset.
 #[derive(Clone, Debug, Default)]
 pub struct EffectInfo {
-    fields: Effect,
-    assets: EffectAssets,
+    name: String,
+    parent: Option<EffectId>,
+    sounds: Setting<Arc<[AssetId]>>,
+    volume: Setting<[f32; 2]>,
+    pitch: Setting<[f32; 2]>,
+    min_sound_frames: Setting<u32>,
+    dust: Setting<Particles>,
+    spawn: Setting<Arc<[SpawnChance]>>,
+    track: Setting<AssetId>,
+    decal: Setting<AssetId>,
+    state: Setting<AssetId>,
     properties: Properties,
 }
 
 impl EffectInfo {
     pub(super) fn derive(catalog: &Catalog) -> Vec<Self> {
-        fn or<T: Clone>(own: &Field<T>, parent: &Field<T>) -> Field<T> {
-            if matches!(own, Field::Unset) { parent.clone() } else { own.clone() }
-        }
         let (written, root) = (&catalog.effects.items, Self::default());
         let mut all = vec![Self::default(); written.len()];
         for index in parents_first(written, |effect| effect.parent) {
             let own = &written[index];
-            let Self { fields: parent, properties, .. } = own.parent.map_or(&root, |parent| &all[parent as usize]);
-            let fields = Effect {
-                name: own.name.clone(),
-                line: own.line,
-                parent: own.parent,
-                sounds: or(&own.sounds, &parent.sounds),
-                volume: or(&own.volume, &parent.volume),
-                pitch: or(&own.pitch, &parent.pitch),
-                min_sound_frames: or(&own.min_sound_frames, &parent.min_sound_frames),
-                dust: or(&own.dust, &parent.dust),
-                spawn: or(&own.spawn, &parent.spawn),
-                track: or(&own.track, &parent.track),
-                decal: or(&own.decal, &parent.decal),
-                state: or(&own.state, &parent.state),
-                properties: Field::Unset,
-            };
-            let properties = match &own.properties {
-                Field::Unset => properties.clone(),
-                Field::Off => Properties::default(),
-                Field::Set(own) => properties.with(own, catalog),
-            };
-            all[index] = Self { assets: EffectAssets::of(&fields, catalog), fields, properties };
+            all[index] = own.parent.map_or(&root, |parent| &all[parent as usize]).heir(own, catalog);
         }
         all
     }
 
+    /// The effect that is written as `own` and has this one as its parent.
+    fn heir(&self, own: &Effect, catalog: &Catalog) -> Self {
+        let id =
+            |name: &String| AssetId::at(catalog.assets.get(name).expect("joining a pack names its assets") as usize);
+        let chance = |(name, probability): &(String, f32)| SpawnChance { asset: id(name), probability: *probability };
+        Self {
+            name: own.name.clone(),
+            parent: own.parent.map(|parent| EffectId::at(parent as usize)),
+            sounds: Setting::of(&own.sounds, |names| names.iter().map(id).collect()).or(self.sounds.clone()),
+            volume: Setting::of(&own.volume, |&range| range).or(self.volume),
+            pitch: Setting::of(&own.pitch, |&range| range).or(self.pitch),
+            min_sound_frames: Setting::of(&own.min_sound_frames, |&frames| frames).or(self.min_sound_frames),
+            dust: Setting::of(&own.dust, |(name, count)| Particles { asset: id(name), count: *count }).or(self.dust),
+            spawn: Setting::of(&own.spawn, |all| all.iter().map(chance).collect()).or(self.spawn.clone()),
+            track: Setting::of(&own.track, id).or(self.track),
+            decal: Setting::of(&own.decal, id).or(self.decal),
+            state: Setting::of(&own.state, id).or(self.state),
+            properties: match &own.properties {
+                Field::Unset => self.properties.clone(),
+                Field::Off => Properties::default(),
+                Field::Set(own) => self.properties.with(own, catalog),
+            },
+        }
+    }
+
     /// Its name.
     pub fn name(&self) -> &str {
-        &self.fields.name
+        &self.name
     }
 
     /// The effect that it inherits from.
     pub fn parent(&self) -> Option<EffectId> {
-        self.fields.parent.map(|parent| EffectId::at(parent as usize))
+        self.parent
     }
 
     /// The clips to choose from.
-    pub fn sounds(&self) -> Setting<&[String]> {
-        Setting::of(&self.fields.sounds, Vec::as_slice)
+    #[inline]
+    pub fn sounds(&self) -> Setting<&[AssetId]> {
+        self.sounds.as_slice()
     }
 
     /// The least and the greatest volume.
+    #[inline]
     pub fn volume(&self) -> Setting<[f32; 2]> {
-        Setting::of(&self.fields.volume, |&range| range)
+        self.volume
     }
 
     /// The least and the greatest pitch.
+    #[inline]
     pub fn pitch(&self) -> Setting<[f32; 2]> {
-        Setting::of(&self.fields.pitch, |&range| range)
+        self.pitch
     }
 
     /// An emitter plays at most one sound in this many frames.
+    #[inline]
     pub fn min_sound_frames(&self) -> Setting<u32> {
-        Setting::of(&self.fields.min_sound_frames, |&frames| frames)
+        self.min_sound_frames
     }
 
-    /// The particles to emit, and how many.
-    pub fn dust(&self) -> Setting<(&str, u32)> {
-        Setting::of(&self.fields.dust, |(asset, count)| (asset.as_str(), *count))
+    /// The particles to emit.
+    #[inline]
+    pub fn dust(&self) -> Setting<Particles> {
+        self.dust
     }
 
-    /// The assets to spawn, each with its probability.
-    pub fn spawn(&self) -> Setting<&[(String, f32)]> {
-        Setting::of(&self.fields.spawn, Vec::as_slice)
+    /// What it may spawn.
+    #[inline]
+    pub fn spawn(&self) -> Setting<&[SpawnChance]> {
+        self.spawn.as_slice()
     }
 
     /// The decal that a step leaves on a surface that takes footprints.
-    pub fn track(&self) -> Setting<&str> {
-        Setting::of(&self.fields.track, String::as_str)
+    #[inline]
+    pub fn track(&self) -> Setting<AssetId> {
+        self.track
     }
 
     /// The decal that any other impact leaves.
-    pub fn decal(&self) -> Setting<&str> {
-        Setting::of(&self.fields.decal, String::as_str)
+    #[inline]
+    pub fn decal(&self) -> Setting<AssetId> {
+        self.decal
     }
 
     /// The state to set on the collider that was hit.
-    pub fn state(&self) -> Setting<&str> {
-        Setting::of(&self.fields.state, String::as_str)
-    }
-
-    /// Its assets and its state as ids, for tables of your own.
     #[inline]
-    pub fn assets(&self) -> &EffectAssets {
-        &self.assets
+    pub fn state(&self) -> Setting<AssetId> {
+        self.state
     }
 
     /// The user's own values.

@@ -6,6 +6,7 @@ mod catalog;
 mod colliders;
 mod describe;
 mod effect;
+mod lookup;
 pub(crate) mod loose;
 mod packs;
 pub(crate) mod palette;
@@ -25,11 +26,10 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
-pub use self::assets::EffectAssets;
 use self::bindings::Bindings;
 use self::catalog::Catalog;
 pub use self::describe::{ColliderInfo, ColliderKind};
-pub use self::effect::{EffectInfo, Setting};
+pub use self::effect::{EffectInfo, Particles, Setting, SpawnChance};
 pub use self::packs::Notice;
 use self::part::Part;
 use self::patches::Patches;
@@ -179,19 +179,6 @@ impl World {
     /// large enough to gain, in the calling thread's pool if it has one.
     pub fn allow_threads(&mut self, allowed: bool) {
         self.threads = allowed;
-    }
-
-    /// This world on each instruction set that the processor has, for tests that hold them equal.
-    #[doc(hidden)]
-    pub fn on_each_instruction_set(&self) -> Vec<Self> {
-        let mut levels = vec![Level::baseline(), self.level];
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        {
-            levels.extend(self.level.as_sse4_2().map(Level::Sse4_2));
-            levels.extend(self.level.as_avx512().and(self.level.as_avx2()).map(Level::Avx2));
-        }
-        levels.sort_by_key(|level| format!("{level:?}"));
-        levels.into_iter().map(|level| Self { level, ..self.clone() }).collect()
     }
 
     /// The loaded packs' parts, oldest first.

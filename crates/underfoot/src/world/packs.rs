@@ -180,7 +180,7 @@ impl World {
             let ids = pack.rules().surfaces.iter().filter_map(|surface| self.catalog.surfaces.get(&surface.name));
             self.part_mut(place).surface_ids = ids.map(|index| SurfaceId(index as u16)).collect();
         }
-        self.repaint();
+        self.rebuild_palettes();
         notices
     }
 

@@ -96,7 +96,7 @@ impl World {
     }
 
     /// Works out the conditions' swaps and every part's palette again.
-    pub(super) fn repaint(&mut self) {
+    pub(super) fn rebuild_palettes(&mut self) {
         self.conditions.resize(self.catalog.conditions.items.len(), false);
         let mut swaps: Vec<SurfaceId> = Vec::new();
         for &condition in self.catalog.priority.iter().rev().filter(|&&condition| self.conditions[condition as usize]) {
@@ -106,10 +106,10 @@ impl World {
             }
         }
         self.swaps = swaps.into();
-        (0..self.parts.len()).for_each(|place| self.repaint_part(place));
+        (0..self.parts.len()).for_each(|place| self.rebuild_palette(place));
     }
 
-    pub(super) fn repaint_part(&mut self, place: usize) {
+    pub(super) fn rebuild_palette(&mut self, place: usize) {
         let palette = self.parts[place].as_ref().map(|part| Arc::new(part.palette_in(self)));
         if let (Some(part), Some(palette)) = (&mut self.parts[place], palette) {
             Arc::make_mut(part).palette = palette;

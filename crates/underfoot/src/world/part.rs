@@ -5,7 +5,7 @@ use std::sync::Arc;
 use underfoot_format::NONE;
 use underfoot_format::bvh::Bounds;
 use underfoot_format::collider::{self, Mesh, Route};
-use underfoot_format::pose::{Placement, Pose, Stretch, UNSTRETCHED};
+use underfoot_format::pose::{Placement, Pose};
 use underfoot_format::rules::Settings;
 use underfoot_format::slot::Code;
 use underfoot_format::tables::Tables;
@@ -188,7 +188,7 @@ impl Part {
 
     #[inline(always)]
     pub fn mesh(&self, shape: Code) -> Option<&Mesh> {
-        self.tables().meshes.get(shape.index() as usize).filter(|_| shape.kind() == Code::MESH)
+        self.tables().mesh(shape)
     }
 
     #[inline(always)]
@@ -211,10 +211,7 @@ impl Part {
 
     #[inline]
     pub fn baked_pose(&self, index: u32) -> Pose {
-        let placement = self.tables().placements.get(index as usize).copied().unwrap_or(Pose::IDENTITY.placement);
-        let stretch = || self.tables().stretches.get(index as usize).copied();
-        let stretch: Stretch = placement.is_stretched().then(stretch).flatten().unwrap_or(UNSTRETCHED);
-        Pose { placement, stretch }
+        self.tables().pose(index)
     }
 
     /// The box of a mesh or a terrain where it is now, relative to `origin`.
@@ -231,14 +228,14 @@ impl Part {
 
     /// Changes a collider's edit, which is made if it has none, and brings its route in line. An index one past the last
     /// adds a collider.
-    pub fn change<T>(&mut self, index: u32, change: impl FnOnce(&mut Edit) -> T) -> T {
+    pub fn change(&mut self, index: u32, change: impl FnOnce(&mut Edit)) {
         let (old, known) = (self.route(index), self.edit(index).is_some());
         let edits = Arc::make_mut(&mut self.edits);
         if !known {
             edits.push(Edit { index, source: index, ..Edit::default() });
         }
         let number = if known { old.flags >> EDIT_SHIFT } else { edits.len() as u32 };
-        let result = change(&mut edits[number as usize - 1]);
+        change(&mut edits[number as usize - 1]);
         let mut route = self.route_after(&self.edits[number as usize - 1]);
         route.flags |= number << EDIT_SHIFT;
         // A collider that moves every frame keeps its route, so the table is not copied for each snapshot.
@@ -250,7 +247,6 @@ impl Part {
             routes.resize(routes.len().max(index as usize + 1), route);
             routes[index as usize] = route;
         }
-        result
     }
 
     fn route_after(&self, edit: &Edit) -> Route {

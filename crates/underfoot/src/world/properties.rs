@@ -1,6 +1,7 @@
 //! The user's own values on surfaces and effects, read through typed keys.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
@@ -15,11 +16,11 @@ use crate::Error;
 #[non_exhaustive]
 pub enum Value<'a> {
     /// A number.
-    Number(&'a f64),
+    Number(f64),
     /// A list of numbers.
     Numbers(&'a [f64]),
     /// A boolean.
-    Bool(&'a bool),
+    Bool(bool),
     /// A string.
     Text(&'a str),
 }
@@ -27,7 +28,7 @@ pub enum Value<'a> {
 mod sealed {
     pub trait Sealed {
         const NAME: &'static str;
-        fn of(value: super::Value<'_>) -> Option<&Self>;
+        fn of(property: &super::Property) -> Option<&Self>;
     }
 }
 
@@ -42,8 +43,8 @@ macro_rules! property_types {
             const NAME: &'static str = $name;
 
             #[inline]
-            fn of(value: Value<'_>) -> Option<&Self> {
-                if let Value::$variant(value) = value { Some(value) } else { None }
+            fn of(property: &Property) -> Option<&Self> {
+                if let Property::$variant(value) = property { Some(value) } else { None }
             }
         }
     )*};
@@ -60,6 +61,20 @@ impl<T: ?Sized> Clone for Key<T> {
 }
 
 impl<T: ?Sized> Copy for Key<T> {}
+
+impl<T: ?Sized> PartialEq for Key<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl<T: ?Sized> Eq for Key<T> {}
+
+impl<T: ?Sized> Hash for Key<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
 
 impl<T: ?Sized> fmt::Debug for Key<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -97,7 +112,7 @@ impl Properties {
     #[inline]
     pub fn get<T: PropertyType + ?Sized>(&self, key: Key<T>) -> Option<&T> {
         let at = self.0.binary_search_by_key(&key.0, |entry| entry.0).ok()?;
-        T::of(value(&self.0[at].1.1))
+        T::of(&self.0[at].1.1)
     }
 
     /// Every name and value.
@@ -106,12 +121,11 @@ impl Properties {
     }
 }
 
-#[inline]
 fn value(property: &Property) -> Value<'_> {
     match property {
-        Property::Number(number) => Value::Number(number),
+        Property::Number(number) => Value::Number(*number),
         Property::Numbers(numbers) => Value::Numbers(numbers),
-        Property::Bool(flag) => Value::Bool(flag),
+        Property::Bool(flag) => Value::Bool(*flag),
         Property::Text(text) => Value::Text(text),
     }
 }

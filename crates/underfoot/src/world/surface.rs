@@ -159,11 +159,11 @@ impl World {
         self.conditions.get(condition.index()).is_some_and(|&on| on)
     }
 
-    /// Switches a condition. That rewrites the palette, and costs hits nothing.
+    /// Switches a condition. That rewrites the palette. While any is on, each hit also reads whether its collider is sheltered.
     pub fn set_condition(&mut self, condition: ConditionId, on: bool) -> Result<(), Error> {
         let state = self.conditions.get_mut(condition.index()).ok_or_else(|| Error::stale("condition"))?;
         if std::mem::replace(state, on) != on {
-            self.repaint();
+            self.rebuild_palettes();
         }
         Ok(())
     }

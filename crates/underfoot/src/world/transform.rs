@@ -1,6 +1,8 @@
 //! Transforms, as games give them and get them back.
 
-use glam::{DAffine3, DMat4, DQuat, DVec3};
+use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
+
+use crate::Error;
 
 /// An affine transform from a mesh's own coordinates to the world's, relative to the world's origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,9 +28,21 @@ impl Transform {
         Self(DAffine3::from_translation(widen(position)))
     }
 
-    /// From a 4 × 4 matrix, column after column, so that the position is in elements 12 to 14. The last row is not read.
-    pub fn from_matrix(columns: [f32; 16]) -> Self {
-        Self(DAffine3::from_mat4(DMat4::from_cols_array(&columns.map(f64::from))))
+    /// From a 4 × 4 matrix, column after column, so that the position is in elements 12 to 14.
+    ///
+    /// # Errors
+    ///
+    /// If its last row is not 0, 0, 0, 1, as when a matrix with a position is given row after row.
+    pub fn from_matrix(columns: [f32; 16]) -> Result<Self, Error> {
+        let matrix = DMat4::from_cols_array(&columns.map(f64::from));
+        // A matrix that an engine has inverted in single precision is a little off.
+        if !matrix.row(3).abs_diff_eq(DVec4::W, 1e-4) {
+            let row = matrix.row(3).as_vec4();
+            return Err(Error::invalid(format!(
+                "the matrix's last row is {row}, not [0, 0, 0, 1]: give it column after column"
+            )));
+        }
+        Ok(Self(DAffine3::from_mat4(matrix)))
     }
 
     /// As a 4 × 4 matrix, column after column.

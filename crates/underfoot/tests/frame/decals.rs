@@ -95,7 +95,7 @@ fn a_decal_follows_its_receiver_unwarped_and_goes_with_it() {
     assert_near(moved(&mut world, Transform::IDENTITY).position, placed.position);
 
     let id = frame.decals.all()[0].id;
-    world.remove(deck).unwrap();
+    world.remove_collider(deck).unwrap();
     run(&mut frame, &world, Contacts::new());
     assert_eq!((frame.decals.all(), frame.decals.removed()), (&[][..], &[id][..]));
 }

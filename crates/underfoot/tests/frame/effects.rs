@@ -59,7 +59,7 @@ fn each_emitter_throttles_its_own_sounds_and_no_event() {
     for tick in 0..9 {
         let commands = run(&mut frame, &world, Contacts::new().feet(&feet).strikes(&strikes));
         assert_eq!((commands.events().len(), commands.decals().len()), (7, 7));
-        assert_eq!(commands.events()[4].who, Who::Strike { index: 2, emitter: other });
+        assert!(matches!(commands.events()[4].who, Who::Strike { index: 2, emitter, .. } if emitter == other));
         let sounded: Vec<_> = commands.sounds().iter().map(|sound| sound.event).collect();
         assert_eq!(sounded, if tick % 3 == 0 { &[0, 1, 2, 4, 5][..] } else { &[] });
     }
@@ -85,8 +85,9 @@ fn a_default_effect_fills_in_what_is_unset_and_false_blocks_it() {
 #[test]
 fn a_contact_may_bring_an_impact_of_its_own() {
     let (world, mut frame) = (world(), FrameLoop::new(0));
-    let contact = FootContact::new(frame.crowd.add(boots(&world)).unwrap().foot(0), on(&world, "mud"));
-    assert_eq!(played(&world, step(&mut frame, &world, contact.impact(world.impact("jump").unwrap()))), ["splat.ogg"]);
+    let landing = on(&world, "mud").impact(world.impact("jump").unwrap());
+    let contact = FootContact::new(frame.crowd.add(boots(&world)).unwrap().foot(0), landing);
+    assert_eq!(played(&world, step(&mut frame, &world, contact)), ["splat.ogg"]);
 }
 
 #[test]
@@ -142,7 +143,7 @@ fn a_decal_with_no_usable_normal_or_heading_faces_up_on_either_axis() {
 fn an_invalid_strike_gives_its_event_and_no_decal() {
     let mut world = World::new(pack(&RULES.replace("fallback.surface = \"bare\"", "fallback.surface = \"mud\"")));
     let strikes = [shot(&world, Hit::at([f32::NAN; 3])), shot(&world, on(&world, "ice"))];
-    world.remove(world.collider("ice").unwrap()).unwrap();
+    world.remove_collider(world.collider("ice").unwrap()).unwrap();
     let mut frame = FrameLoop::new(0);
     let commands = run(&mut frame, &world, Contacts::new().strikes(&strikes));
     assert_eq!((commands.events().len(), commands.decals()), (2, &[][..]));

@@ -89,7 +89,7 @@ pub fn boots(world: &World) -> WalkerSettings {
 }
 
 pub fn shot(world: &World, hit: Hit) -> Strike {
-    Strike::new(world.impact("bullet").unwrap(), hit)
+    Strike::new(hit.impact(world.impact("bullet").unwrap()))
 }
 
 /// One frame.

@@ -128,7 +128,7 @@ fn a_loop_keeps_its_clip_and_pitch_as_its_strength_changes() {
     let contact = WheelContact::new(car.wheel(0), on(&world, "asphalt")).skid(1.0);
     let first = run(&mut frame, &world, Contacts::new().due_wheels(&[contact.roll(1.0)])).loops().to_vec();
     assert!(world.asset_name(first[0].sound.unwrap()).starts_with("hum") && (0.9..=1.1).contains(&first[0].pitch));
-    assert_eq!(first[1].dust, Some((world.asset("smoke").unwrap(), 5)));
+    assert_eq!(first[1].dust.map(|dust| (dust.asset, dust.count)), Some((world.asset("smoke").unwrap(), 5)));
     for roll in 2..10 {
         let next = run(&mut frame, &world, Contacts::new().due_wheels(&[contact.roll(roll as f32)])).loops()[0];
         assert_eq!((next.sound, next.pitch), (first[0].sound, first[0].pitch));
@@ -172,7 +172,7 @@ fn skid_marks_join_end_to_end_through_a_moved_origin_and_break_where_they_must()
         assert_eq!(skid(&mut frame, &world, "mud", 4.0, 1.0), "");
         assert_eq!(skid(&mut frame, &world, "mud", 5.0, 1.0), "rut 4 to 5 true");
     }
-    frame.fleet.lift(car).unwrap();
+    frame.fleet.set_airborne(car).unwrap();
     assert_eq!(skid(&mut frame, &world, "mud", 500.0, 1.0), "");
 }
 

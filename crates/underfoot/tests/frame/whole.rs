@@ -1,38 +1,13 @@
 //! The loop as a whole: determinism, rollback and allocation.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
 use underfoot::frame::{
     Commands, Contacts, DecalSettings, FootContact, FrameLoop, PooledDecal, Strike, VehicleSettings, WheelContact,
 };
+use underfoot::internal::on_each_instruction_set;
 use underfoot::{Hit, World};
 
+use crate::counting::allocations_in;
 use crate::level::*;
-
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-// SAFETY: each call is passed to the system's allocator unchanged, and counting it allocates nothing.
-#[allow(unsafe_code)]
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller vouches for the layout.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the block came from `System`, with this layout.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
 
 /// A game that uses every part of the loop.
 #[derive(Clone)]
@@ -98,7 +73,7 @@ impl Game {
 fn the_same_seed_gives_the_same_commands_on_every_instruction_set_and_another_does_not() {
     let world = world();
     let first = Game::new(&world, 1).record(&world, 150);
-    for world in world.on_each_instruction_set() {
+    for world in on_each_instruction_set(&world) {
         assert!(Game::new(&world, 1).record(&world, 150) == first);
     }
     assert!(Game::new(&world, 2).record(&world, 150) != first);
@@ -118,9 +93,6 @@ fn a_clone_replays_what_came_after_it() {
 fn a_warm_frame_allocates_nothing() {
     let world = world();
     let mut game = Game::new(&world, 1);
-    (0..1500).for_each(|_| game.run(&world));
-    let before = ALLOCATIONS.get();
-    assert!(before > 0);
-    (0..500).for_each(|_| game.run(&world));
-    assert_eq!(ALLOCATIONS.get(), before);
+    assert!(allocations_in(|| (0..1500).for_each(|_| game.run(&world))) > 0);
+    assert_eq!(allocations_in(|| (0..500).for_each(|_| game.run(&world))), 0);
 }

@@ -3,7 +3,7 @@
 use underfoot::{Answer, Answers, Blend, Hit, Hits, Want, World};
 
 pub const COLUMNS: [Want; 6] =
-    [Want::SOURCES, Want::COLLIDERS, Want::EFFECTS, Want::DECALS, Want::FRICTION, Want::BLENDS];
+    [Want::SOURCES, Want::COLLIDERS, Want::EFFECTS, Want::DECALS, Want::FRICTIONS, Want::BLENDS];
 
 pub fn everything() -> Want {
     Want::ANSWERS | Want::BLENDS
@@ -37,8 +37,8 @@ pub fn assert_columns(answers: &Answers, want: Want, hits: &[Hit], expected: &[(
     check!(colliders, COLLIDERS, |single| single.0.collider);
     check!(effects, EFFECTS, |single| single.0.effect);
     check!(decals, DECALS, |single| single.0.decals);
-    check!(frictions, FRICTION, |single| single.0.friction);
-    check!(rolling_resistances, FRICTION, |single| single.0.rolling_resistance);
+    check!(frictions, FRICTIONS, |single| single.0.friction);
+    check!(rolling_resistances, FRICTIONS, |single| single.0.rolling_resistance);
     check!(blends, BLENDS, |single| single.1);
 }
 

@@ -93,7 +93,7 @@ fn instances_of_meshes_and_templates_are_found_and_edited_apart_from_their_origi
         let instance = world.spawn(original, Transform::at([0.0, y, 0.0])).unwrap();
         world.set_surface(original, ice).unwrap();
         assert_eq!(says(&world, [3.0, y, 1.0], instance), "stone by texture");
-        world.remove(original).unwrap();
+        world.remove_collider(original).unwrap();
         assert_eq!(says(&world, [1.0, y, 1.0], None), "wood by material");
         assert_eq!(ask(&world, Hit::at([1.0, y, 1.0])).0.collider, Some(instance));
     }
@@ -105,7 +105,7 @@ fn the_handle_of_a_removed_collider_stays_stale_when_its_place_is_taken() {
     let [floor, template] = ["Floor", "Crate"].map(|name| world.collider(name).unwrap());
     let there = Transform::at([10.0, 3.0, 10.0]);
     let mut gone = vec![floor, world.spawn(template, there).unwrap(), world.add_collider("Box", None).unwrap()];
-    gone.iter().for_each(|&collider| world.remove(collider).unwrap());
+    gone.iter().for_each(|&collider| world.remove_collider(collider).unwrap());
     assert_eq!(says(&world, PLANKS, None), "dirt by fallback");
     assert!(world.collider("Floor").is_err() && world.collider("Box").is_err());
     let new = [world.spawn(template, there).unwrap(), world.add_collider("Box", None).unwrap()];
@@ -113,7 +113,7 @@ fn the_handle_of_a_removed_collider_stays_stale_when_its_place_is_taken() {
     gone.push(World::new(yard::variant(yard::RULES, &yard::SLABS[..4], "planks")).collider("Shed").unwrap());
     for collider in gone {
         assert_eq!(says(&world, PLANKS, collider), "dirt by invalid");
-        assert_eq!(world.remove(collider).unwrap_err().kind(), ErrorKind::Stale);
+        assert_eq!(world.remove_collider(collider).unwrap_err().kind(), ErrorKind::Stale);
         assert!(world.collider_info(collider).is_none() && world.colliders().all(|live| live != collider));
     }
 }
@@ -126,7 +126,7 @@ fn of_colliders_in_one_place_the_first_answers() {
     let instance = world.spawn(floor, Transform::at([10.0, 3.0, 10.0])).unwrap();
     for first in [floor, twin, instance] {
         assert_eq!(ask(&world, Hit::at([11.5, 3.5, 11.0])).0.collider, Some(first));
-        world.remove(first).unwrap();
+        world.remove_collider(first).unwrap();
     }
 }
 
@@ -140,7 +140,7 @@ fn a_proxy_that_moves_takes_its_answers_with_it() {
     assert_eq!(says(&world, [97.0, 0.0, -1.0], hull), "stone by texture");
     assert_eq!(says(&world, [97.0, 0.0, -1.0], None), "dirt by fallback");
 
-    world.remove(deck).unwrap();
+    world.remove_collider(deck).unwrap();
     assert_eq!(says(&world, [201.0, 0.0, 1.0], copy), "wood by material");
     assert!(!ask(&world, Hit::at([201.0, 0.0, 1.0]).on(copy)).0.decals);
 }
@@ -153,7 +153,7 @@ fn a_proxy_that_stays_follows_its_targets() {
         world.set_transform(target, Transform::new([34.0, 3.0, 12.0], HALF_TURN, [1.0; 3])).unwrap();
         assert_eq!(says(&world, [31.0, 3.5, 11.0], proxy), "stone by texture");
         assert_eq!(says(&world, [33.0, 3.5, 11.0], proxy), "wood by material");
-        world.remove(target).unwrap();
+        world.remove_collider(target).unwrap();
         assert_eq!(says(&world, [31.0, 3.5, 11.0], proxy), "dirt by fallback");
     }
 }
@@ -170,7 +170,7 @@ fn overlays_move_spawn_change_and_go() {
     world.spawn(stripe, Transform::at([24.0, -0.125, 10.0])).unwrap();
     world.set_surface(stripe, world.surface("ice").unwrap()).unwrap();
     assert_eq!(along(&world), [grass, "ice by overlay", chalk]);
-    world.remove(stripe).unwrap();
+    world.remove_collider(stripe).unwrap();
     assert_eq!(along(&world), [grass, grass, chalk]);
 }
 
@@ -184,7 +184,9 @@ fn a_collider_is_found_by_its_nodes_name_and_a_position() {
     let third = world.spawn(first, Transform::at([0.0, 50.0, 0.0])).unwrap();
     world.set_transform(second, Transform::at([0.0, -50.0, 0.0])).unwrap();
     assert_eq!([50.0, -50.0].map(|y| at(&world, [1.0, y, 1.0])), [third, second]);
-    assert_eq!(at(&world, [63.0, 3.0, 11.0]), first);
+    let gone = world.collider_near("Post", [63.0, 3.0, 11.0]).unwrap_err();
+    assert!(gone.to_string().starts_with("no node named `Post` is at [63.0, 3.0, 11.0]: the nearest is "), "{gone}");
+    assert!(world.collider_near("Post", [f32::NAN; 3]).is_err());
     assert_eq!(world.collider_near("Crate", [0.0; 3]).unwrap_err().kind(), ErrorKind::UnknownName);
 }
 

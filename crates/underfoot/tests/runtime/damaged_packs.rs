@@ -1,5 +1,6 @@
 //! Bytes that are not a sound pack give a clear error or answers in range, and never a panic or a hang.
 
+use underfoot::internal::{Painting, TriangleInfo, Usage, table_sizes};
 use underfoot::{Answers, Collider, ErrorKind, Hit, Hits, Pack, Want, World};
 use underfoot_format::tables::Tables;
 
@@ -55,7 +56,7 @@ fn every_truncation_is_an_error() {
 fn level_with_every_table(first: u64, trusted: bool) -> (Level, Pack) {
     let levels = (first..first + 500).map(Level::random).filter(|level| !level.terrains.is_empty() && level.geometry);
     let mut baked = levels.filter(|level| level.trusted == trusted).map(|level| (level.bake(), level));
-    let (pack, level) = baked.find(|(pack, _)| pack.table_sizes().len() > Tables::default().sections().len()).unwrap();
+    let (pack, level) = baked.find(|(pack, _)| table_sizes(pack).len() > Tables::default().sections().len()).unwrap();
     (level, pack)
 }
 
@@ -96,13 +97,14 @@ fn play(level: &Level, sound: &Pack, pack: Pack, hits: &[Hit], r: &mut Random) {
         let (Some(info), position) = (world.collider_info(collider), hits[0].position()) else { continue };
         let _ = (info.name(), info.bounds(), info.transform(), info.triangles(), info.materials().count());
         let _ = (info.distance(position), info.terrain_samples(), world.collider_near(info.node_name(), position));
-        let _ = info.triangle(1).map(|triangle| (triangle.texture(), triangle.surface_at([0.2, 0.3]), info.tag()));
-        let _ = info.painting().map(|painting| (painting.layers().last(), painting.weights([1, 2], &mut [0; 8])));
+        let _ =
+            TriangleInfo::of(info, 1).map(|triangle| (triangle.texture(), triangle.surface_at([0.2, 0.3]), info.tag()));
+        let _ = Painting::of(info).map(|painting| (painting.layers().last(), painting.weights([1, 2], &mut [0; 8])));
         if info.terrain_size().is_some() {
             assert_in_range(&world, &hits[..20].iter().map(|hit| hit.on(collider)).collect::<Vec<_>>());
         }
     }
-    let _ = (world.usage(), world.classify(Some("Timber"), Some("m1"), Some("t1.png")));
+    let _ = (Usage::of(&world), world.classify(Some("Timber"), Some("m1"), Some("t1.png")));
     (0..12).for_each(|_| edit(&mut world, r, level.offset, &mut known, &mut Vec::new()));
     assert_in_range(&world, &hits[..60]);
     let id = world.packs().next().unwrap().0;

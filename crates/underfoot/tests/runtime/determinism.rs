@@ -1,5 +1,6 @@
 //! The same pack and hits give the same bits everywhere, which replays and lockstep servers depend on.
 
+use underfoot::internal::on_each_instruction_set;
 use underfoot::{Answers, Hit, Hits, World};
 
 use crate::agreement::everything;
@@ -40,7 +41,7 @@ fn one_hash_of_answers_holds_on_every_instruction_set_and_thread_count() {
         let mut hits: Vec<Hit> = (0..500).map(|_| level.hit(&world, level.borderline_contact(r))).collect();
         // The first is large enough to be split over threads.
         hits.extend((0..if seed == 0 { 12_000 } else { 500 }).map(|_| level.hit(&world, level.contact(r))));
-        (world.on_each_instruction_set(), hits.into_iter().collect::<Hits>())
+        (on_each_instruction_set(&world), hits.into_iter().collect::<Hits>())
     };
     let played: Vec<(Vec<World>, Hits)> = (0..12).map(play).collect();
     for set in 0..played[0].0.len() {

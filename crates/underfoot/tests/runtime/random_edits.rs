@@ -10,6 +10,7 @@ use crate::verdicts::{Played, Tally};
 /// A random transform near `center`, as a world takes it.
 fn transform(r: &mut Random, center: DVec3) -> Transform {
     Transform::from_matrix(DMat4::from(DAffine3::from_translation(center) * r.transform()).as_mat4().to_cols_array())
+        .unwrap()
 }
 
 /// Makes any edit, which may be refused. `known` has every collider that there ever was, and `center` is where they are.
@@ -24,7 +25,7 @@ pub fn edit(world: &mut World, r: &mut Random, center: DVec3, known: &mut Vec<Co
         4..7 => world.set_transform(collider, transform(r, center)),
         7 | 8 => world.spawn(collider, transform(r, center)).map(|new| known.push(new)),
         9 => world.add_collider("plain", some).map(|new| known.push(new)),
-        10 => world.remove(collider),
+        10 => world.remove_collider(collider),
         11 if r.one_in(2) => world.bind_material(&format!("m{}", r.below(9)), some).map(drop),
         11 => world.bind_texture(&format!("t{}", r.below(4)), some).map(drop),
         12 => world.conditions().nth(r.below(2)).map_or(Ok(()), |id| world.set_condition(id, r.one_in(2))),

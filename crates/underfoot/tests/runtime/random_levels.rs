@@ -1,6 +1,7 @@
 //! On random small levels, the batch path, the single-hit calls and a naive evaluation of the unbaked inputs agree.
 
 use glam::DVec3;
+use underfoot::internal::{on_each_instruction_set, table_sizes};
 use underfoot::{Answers, Collider, Column, Hit, HitColumns, Hits, ImpactId, Want};
 
 use crate::agreement::{COLUMNS, agreed, assert_batch, assert_columns, everything, one_by_one, wants};
@@ -42,7 +43,7 @@ fn batches_equal_single_hits_on_every_instruction_set_whatever_is_wanted() {
         for (hit, expected) in hits.iter().zip(&expected) {
             assert_eq!(world.answer(*hit), expected.0);
         }
-        for world in world.on_each_instruction_set() {
+        for world in on_each_instruction_set(&world) {
             let some = COLUMNS.into_iter().filter(|_| r.one_in(2)).fold(Want::SURFACES, |all, one| all | one);
             for want in [Want::SURFACES, some, everything()] {
                 assert_batch(&world, want, &hits, &expected);
@@ -66,7 +67,7 @@ fn batches_equal_single_hits_in_crowded_levels() {
         let mut hits = level.all_kinds_of_hit(&world, r, 600);
         hits.extend(hits.clone().iter().map(|hit| hit.on(None)));
         let expected = one_by_one(&world, &hits);
-        for world in world.on_each_instruction_set() {
+        for world in on_each_instruction_set(&world) {
             assert_batch(&world, everything(), &hits, &expected);
         }
     });
@@ -104,7 +105,7 @@ fn batches_that_are_all_on_one_collider_equal_single_hits() {
             };
             let hits: Vec<Hit> = (0..count).map(|_| one()).collect();
             let expected = agreed(&world, &hits);
-            for world in world.on_each_instruction_set() {
+            for world in on_each_instruction_set(&world) {
                 assert_batch(&world, Want::SURFACES, &hits, &expected);
                 assert_batch(&world, everything(), &hits, &expected);
             }
@@ -185,7 +186,7 @@ fn meshes_that_all_span_the_level_are_cut_into_pieces_and_still_answer_for_their
         rules += &format!("surface.s{mesh}.materials = ['m{mesh}']\n");
     }
     let pack = crate::yard::baked(Builder::from_toml(rules).scene("map", scene));
-    let pieces = pack.table_sizes().into_iter().find(|table| table.0 == "pieces").unwrap().1 / 12;
+    let pieces = table_sizes(&pack).into_iter().find(|table| table.0 == "pieces").unwrap().1 / 12;
     assert!(pieces > 1000, "{pieces}");
 
     let world = underfoot::World::new(pack);

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use underfoot::{Collider, EffectOrigin, Explanation, Finding, Source, World};
+use underfoot::explain::{Explanation, Finding};
+use underfoot::internal::{EffectOrigin, Usage};
+use underfoot::{Collider, Source, World};
 
 use crate::level::{Level, for_seeds};
 use crate::random_edits::edit;
@@ -12,9 +14,9 @@ fn assert_ends_in_its_answer(world: &World, story: &Explanation, is_edited: bool
     let (answer, (decided, passed)) = (story.answer, story.sources.split_last().unwrap());
     assert_eq!(decided.source, answer.source, "{story:#?}");
     assert!(passed.iter().all(|step| step.surface.is_none()), "{story:#?}");
-    assert!(world.usage().surfaces.contains(&answer.surface), "{story:#?}");
+    assert!(Usage::of(world).surfaces.contains(&answer.surface), "{story:#?}");
     match story.condition.filter(|_| !story.sheltered) {
-        Some((condition, _)) => assert!(world.is_on(condition)),
+        Some(condition) => assert!(world.is_on(condition)),
         None => assert_eq!(decided.surface, Some(answer.surface), "{story:#?}"),
     }
     if !is_edited {
@@ -23,9 +25,12 @@ fn assert_ends_in_its_answer(world: &World, story: &Explanation, is_edited: bool
         let may_be_tagged = matches!(answer.source, Source::Tag | Source::Material | Source::Overlay);
         assert!(may_be_tagged || decided.line.is_some() != answer.source.is_fallback(), "{story:#?}");
         if matches!(answer.source, Source::Mask | Source::Terrain) {
-            let ((winner, weight), sum) = (story.layers[0], story.layers.iter().map(|layer| layer.1).sum::<f32>());
+            let (winner, sum) = (story.layers[0], story.layers.iter().map(|layer| layer.weight).sum::<f32>());
             assert_eq!((winner.surface, winner.line), (decided.surface, decided.line), "{story:#?}");
-            assert!((sum - 1.0).abs() < 1e-4 && story.layers.iter().all(|layer| layer.1 < weight + 0.01), "{story:#?}");
+            assert!(
+                (sum - 1.0).abs() < 1e-4 && story.layers.iter().all(|layer| layer.weight < winner.weight + 0.01),
+                "{story:#?}"
+            );
         }
     }
 
@@ -40,7 +45,7 @@ fn assert_ends_in_its_answer(world: &World, story: &Explanation, is_edited: bool
             Some(_) if story.effect_search.len() > 1 => EffectOrigin::Inherited,
             Some(_) => EffectOrigin::Own,
         };
-        assert_eq!(world.effect_origin(answer.surface, impact), origin, "{story:#?}");
+        assert_eq!(EffectOrigin::of(world, answer.surface, impact), origin, "{story:#?}");
     }
     let allows = ["nothing forbids", "no fallback was used"].iter().any(|words| story.decals_reason.contains(words));
     assert_eq!(allows, answer.decals, "{story:#?}");

@@ -79,7 +79,7 @@ fn a_reload_keeps_handles_ids_and_edits_by_name() {
     world.set_decals(floor, false).unwrap();
     world.set_surface(shed, mud).unwrap();
     world.set_transform(stripe, Transform::IDENTITY).unwrap();
-    world.remove(deck).unwrap();
+    world.remove_collider(deck).unwrap();
     world.paint(lawn, LAWN, 1.0, ice).unwrap();
     world.set_friction(ice, 9.0).unwrap();
     world.set_condition(world.condition("rain").unwrap(), true).unwrap();
@@ -111,7 +111,7 @@ fn a_reload_reports_what_no_longer_applies() {
     let [floor, shed, deck] = ["Floor", "Shed", "Deck"].map(|name| world.collider(name).unwrap());
     let brick = world.surface("brick").unwrap();
     let instances = [floor, shed].map(|original| world.spawn(original, Transform::IDENTITY).unwrap());
-    world.remove(shed).unwrap();
+    world.remove_collider(shed).unwrap();
     world.set_material_surface(deck, "planks", brick).unwrap();
     world.set_material_surface(deck, "tiles", brick).unwrap();
     world.bind_material("planks", brick).unwrap();
@@ -144,7 +144,7 @@ fn a_clone_is_a_snapshot() {
         &|world| _ = world.spawn(floor, Transform::at([0.0, 20.0, 0.0])).unwrap(),
         &|world| _ = world.paint(lawn, LAWN, 1.0, ice).unwrap(),
         &|world| _ = world.add_volume(&Volume::sphere(ice, SLATE, 1.0)).unwrap(),
-        &|world| world.remove(floor).unwrap(),
+        &|world| world.remove_collider(floor).unwrap(),
         &|world| _ = world.load(beach()).unwrap(),
         &|world| world.set_origin([0.0, 50.0, 0.0]).unwrap(),
     ];
@@ -161,7 +161,8 @@ fn a_clone_is_a_snapshot() {
 #[test]
 fn a_shared_edit_that_fails_publishes_nothing() {
     let shared = Shared::new(yard::world());
-    let failed = shared.edit(|world| world.remove(world.collider("Floor")?).and_then(|()| world.collider("Flour")));
+    let failed =
+        shared.edit(|world| world.remove_collider(world.collider("Floor")?).and_then(|()| world.collider("Flour")));
     assert!(failed.is_err());
     assert_eq!(says(&shared.snapshot(), PLANKS, None), "wood by material");
 }

@@ -5,11 +5,13 @@ use std::io::{self, Write};
 use glam::{Affine3A, Mat4, Vec3};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
+use underfoot::internal::mesh_index;
 use underfoot::{Collider, ColliderInfo, Hit, World};
 
 use super::folder::Folder;
 use crate::facets::{self, Facets, Share};
 use crate::failure::Outcome;
+use crate::text::roles;
 
 /// How many points of a proxy's triangle are tried. Each is a search among its targets.
 const PROXY_POINTS: usize = 32;
@@ -35,22 +37,17 @@ pub(super) fn write(world: &World, folder: &mut Folder) -> Outcome<Vec<Value>> {
             written
         })?;
         let names: Value = group.iter().map(|(_, info)| info.name()).collect();
-        Ok(json!({ "file": file, "triangles": info.triangle_count(), "role": role(&info), "colliders": names }))
+        Ok(json!({ "file": file, "triangles": info.triangle_count(), "roles": roles(&info).collect::<Value>(), "colliders": names }))
     });
     entries.collect()
-}
-
-fn role(info: &ColliderInfo) -> &'static str {
-    let roles = [(info.is_proxy(), "proxy"), (info.is_overlay(), "overlay"), (info.is_template(), "template")];
-    roles.into_iter().find_map(|(has, role)| has.then_some(role)).unwrap_or("solid")
 }
 
 /// The colliders that can share a table, in the order of each group's first. A proxy's depends on where it is.
 fn alike(world: &World) -> Vec<Vec<(Collider, ColliderInfo<'_>)>> {
     let (mut groups, mut places) = (Vec::<Vec<_>>::new(), FxHashMap::default());
     for (collider, info) in world.colliders().filter_map(|collider| Some((collider, world.collider_info(collider)?))) {
-        let Some(mesh) = info.mesh_index() else { continue };
-        let key = (mesh, info.tag(), role(&info), info.is_proxy().then_some(collider));
+        let Some(mesh) = mesh_index(info) else { continue };
+        let key = (mesh, info.tag(), roles(&info).collect::<Vec<_>>(), info.is_proxy().then_some(collider));
         let place = *places.entry(key).or_insert_with(|| {
             groups.push(Vec::new());
             groups.len() - 1

@@ -5,20 +5,30 @@ use std::io::{BufWriter, Write};
 
 use png::{BitDepth, ColorType, Compression, Encoder, EncodingError, Writer};
 use serde_json::{Value, json};
-use underfoot::{Collider, ColliderInfo, Hit, Painting, Source, SurfaceId, World};
+use underfoot::internal::{Painting, Usage};
+use underfoot::{Collider, ColliderInfo, Hit, Source, SurfaceId, World};
+use underfoot_format::level_axes;
 
 use super::folder::Folder;
 use crate::failure::Outcome;
+use crate::output;
 use crate::text::decimal;
 
 const CHANNELS: [&str; 4] = ["r", "g", "b", "a"];
 
 /// Writes the images, and gives the terrains' entries in the manifest.
 pub(super) fn write(world: &World, folder: &mut Folder) -> Outcome<Vec<Value>> {
-    let has_cover = world.usage().has_cover;
+    let has_cover = Usage::of(world).has_cover;
+    let has_terrain =
+        || world.colliders().any(|collider| world.collider_info(collider).and_then(Painting::of).is_some());
+    if has_cover && world.packs().any(|(_, pack)| !pack.has_geometry()) && has_terrain() {
+        output::message(
+            "warning: the pack has no heights to place its volumes by, so the terrains' images leave them out",
+        );
+    }
     let terrains = world.colliders().filter_map(|collider| {
         let info = world.collider_info(collider)?;
-        Some(Terrain { world, collider, info, painting: info.painting()?, size: info.terrain_size()?, has_cover })
+        Some(Terrain { world, collider, info, painting: Painting::of(info)?, size: info.terrain_size()?, has_cover })
     });
     terrains.map(|terrain| terrain.write(folder)).collect()
 }
@@ -62,11 +72,10 @@ impl Terrain<'_> {
     }
 
     fn write_surfaces(&self, folder: &Folder, file: &str) -> Outcome {
-        let (fallback, is_wide) = (self.world.fallback_surface(), self.world.surfaces().len() > 256);
-        let layers: Vec<_> = self.painting.layers().map(|layer| layer.surface).collect();
-        let (tag, depth) = (self.info.tag(), if is_wide { BitDepth::Sixteen } else { BitDepth::Eight });
+        let is_wide = self.world.surfaces().len() > 256;
+        let depth = if is_wide { BitDepth::Sixteen } else { BitDepth::Eight };
         write_images(folder, &[file.into()], self.painting.size(), (ColorType::Grayscale, depth), |texel, rows| {
-            let own = || tag.or_else(|| layers[self.painting.winner(texel)?]).unwrap_or(fallback);
+            let own = || self.painting.surface_at(texel);
             let index = self.cover(texel).unwrap_or_else(own).to_bits().to_be_bytes();
             rows[0].extend_from_slice(&index[usize::from(!is_wide)..]);
         })
@@ -87,7 +96,7 @@ impl Terrain<'_> {
             return None;
         }
         let mut position = self.info.transform().position();
-        for (i, axis) in [0, 3 - self.world.up_axis()].into_iter().enumerate() {
+        for (i, axis) in level_axes(self.world.up_axis()).into_iter().enumerate() {
             let (at, count) = (texel[i] as f32, self.painting.size()[i] as f32);
             let by_corners = self.painting.aligns_by_corners() && count > 1.0;
             position[axis] += self.size[axis] * if by_corners { at / (count - 1.0) } else { (at + 0.5) / count };

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DAffine3, DMat3, DVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
-use underfoot_bake::survey::{Node, Picture, Survey};
+use underfoot_bake::internal::{Node, Picture, Survey};
 use underfoot_format::pattern;
 
 use super::swatches::{self, Footprints};
@@ -64,7 +64,7 @@ impl Census {
     pub fn add(&mut self, file: String, survey: &Survey) {
         let tags = survey.nodes.iter().flat_map(|node| &node.tags);
         self.tags.extend(tags.chain(survey.materials.iter().filter_map(|material| material.tag.as_ref())).cloned());
-        let folder = &file[..file.rfind('/').map_or(0, |slash| slash + 1)];
+        let folder = pattern::folder(&file);
         let rebased = |(name, embedded): &TextureName| {
             (if *embedded { name.clone() } else { pattern::join(folder, name) }, *embedded)
         };
@@ -157,8 +157,7 @@ pub(super) fn may_be_palette((name, _): &TextureName) -> bool {
 
 /// The pattern for a name that ends in `LOD` and a number above 0, as a word of its own.
 fn lower_detail(name: &str) -> Option<String> {
-    let is_suffix = |digits: &str| digits.len() >= 3 && digits.bytes().all(|byte| byte.is_ascii_digit());
-    let name = name.rsplit_once('.').filter(|(_, end)| is_suffix(end)).map_or(name, |(stem, _)| stem);
+    let name = pattern::without_suffix(name).unwrap_or(name);
     let (rest, level) = name.split_at(name.trim_end_matches(|c: char| c.is_ascii_digit()).len());
     let gap = if rest.ends_with('_') { "_" } else { "" };
     let before = rest.to_ascii_uppercase().strip_suffix(&format!("LOD{gap}"))?.chars().next_back();

@@ -13,7 +13,7 @@ use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 
 use rustc_hash::FxHashSet;
-use underfoot_bake::survey::Survey;
+use underfoot_bake::internal::Survey;
 
 use self::census::Census;
 use self::claims::{Claims, Item};

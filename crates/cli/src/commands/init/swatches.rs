@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use underfoot_bake::survey::Picture;
+use underfoot_bake::internal::Picture;
 
 /// Steps across a texture, for footprints and for pictures.
 pub(super) const RESOLUTION: usize = 1024;

@@ -10,10 +10,11 @@ use std::sync::mpsc;
 use std::thread;
 
 use underfoot::{Hits, World};
-use underfoot_bake::table::{self, Table};
+use underfoot_bake::internal::{self, Table};
 
 use self::read::Reader;
 use self::write::Writer;
+use crate::conditions::Conditions;
 use crate::failure::Outcome;
 use crate::{open, output};
 
@@ -42,21 +43,18 @@ pub(crate) struct Args {
     /// Add a column with the four heaviest surfaces and their weights
     #[arg(long)]
     blend: bool,
-    /// Turn a condition on. May be repeated
-    #[arg(long = "condition", value_name = "NAME")]
-    conditions: Vec<String>,
+    #[command(flatten)]
+    conditions: Conditions,
 }
 
 pub(crate) fn run(args: &Args) -> Outcome {
     let (input, name): (Box<dyn Read + Send>, _) = if args.hits == Path::new("-") {
         (Box::new(io::stdin()), Path::new("standard input"))
     } else {
-        (Box::new(table::open(&args.hits)?), args.hits.as_path())
+        (Box::new(internal::open(&args.hits)?), args.hits.as_path())
     };
     let mut world = open::centred_world(&args.pack)?;
-    for name in &args.conditions {
-        world.set_condition(world.condition(name)?, true)?;
-    }
+    args.conditions.turn_on(&mut world)?;
     stream(Reader::new(Table::new(input, name)?, world.clone())?, &world, args.blend)
 }
 

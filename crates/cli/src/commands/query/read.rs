@@ -5,7 +5,7 @@ use std::io::Read;
 use rustc_hash::FxHashMap;
 use underfoot::{Collider, Hit, Hits, ImpactId, NO_TRIANGLE, World};
 use underfoot_bake::Diagnostic;
-use underfoot_bake::table::{Column, Row, Table};
+use underfoot_bake::internal::{Column, Row, Table};
 
 pub(super) struct Reader<R> {
     table: Table<R>,

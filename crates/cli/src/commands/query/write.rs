@@ -20,7 +20,7 @@ pub(super) struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub fn new(world: &'a World, blend: bool) -> Self {
-        let want = Want::SOURCES | Want::EFFECTS | Want::DECALS | Want::FRICTION;
+        let want = Want::SOURCES | Want::EFFECTS | Want::DECALS | Want::FRICTIONS;
         Self {
             world,
             blend,

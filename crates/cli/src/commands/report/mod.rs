@@ -43,7 +43,7 @@ pub(crate) fn run(args: &Args) -> Outcome {
     destination::refuse_overwriting([&args.output], &inputs)?;
     // Before the view turns any condition on.
     let findings = findings::document(&world, &Coverage::of(&world));
-    args.view.set_conditions(&mut world)?;
+    args.view.conditions.turn_on(&mut world)?;
     let obstacle = map::obstacle(&world);
     let survey = obstacle.is_none().then(|| args.view.survey(&world, &args.pack, args.size.into(), 1)).transpose()?;
     let (survey, remarks) = survey.unzip();

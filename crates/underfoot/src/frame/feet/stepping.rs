@@ -46,7 +46,7 @@ impl Crowd {
             if let Some(reason) = record.refusal() {
                 self.skip(foot, Some(step.contact), reason);
             } else {
-                hits.push(step.contact.hit.impact(step.contact.impact.or(record.settings.impact)));
+                hits.push(step.contact.hit.impact(step.contact.hit.impact_id().or(record.settings.impact)));
                 self.sampled.push(step);
             }
         }
@@ -85,7 +85,7 @@ impl Crowd {
             let record = &mut self.records[place];
             let blow = Blow {
                 who: Who::Foot(foot),
-                impact: contact.impact.or(record.settings.impact),
+                impact: contact.hit.impact_id().or(record.settings.impact),
                 default_effect: record.settings.default_effect,
                 position: contact.hit.position(),
                 normal: contact.normal,

@@ -87,7 +87,7 @@ impl WalkerSettings {
 pub struct FootContact {
     /// Which foot.
     pub foot: Foot,
-    /// Where it touches, and what. The hit's own impact is not read.
+    /// Where it touches, and what. An impact here, such as the landing of a jump, replaces the walker's for this step.
     pub hit: Hit,
     /// The ground's normal, of any length. By default it is zero, which stands for up.
     pub normal: [f32; 3],
@@ -97,8 +97,6 @@ pub struct FootContact {
     pub layers: u32,
     /// Whether what it touches is a trigger, which is never ground.
     pub trigger: bool,
-    /// An impact for this step alone, such as the landing of a jump, in place of the walker's.
-    pub impact: Option<ImpactId>,
     /// Multiplies the walker's volume for this step alone. 1 by default.
     pub volume: f32,
 }
@@ -107,16 +105,7 @@ impl FootContact {
     /// A contact with the defaults.
     #[inline]
     pub fn new(foot: Foot, hit: Hit) -> Self {
-        Self {
-            foot,
-            hit,
-            normal: [0.0; 3],
-            heading: [0.0; 3],
-            layers: u32::MAX,
-            trigger: false,
-            impact: None,
-            volume: 1.0,
-        }
+        Self { foot, hit, normal: [0.0; 3], heading: [0.0; 3], layers: u32::MAX, trigger: false, volume: 1.0 }
     }
 
     setters! {
@@ -124,7 +113,6 @@ impl FootContact {
         heading: impl Into<[f32; 3]>,
         layers: u32,
         trigger: bool,
-        impact: impl Into<Option<ImpactId>>,
         volume: f32,
     }
 }

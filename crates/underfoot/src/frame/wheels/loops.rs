@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::{VehicleSettings, WheelContact, WheelState};
-use crate::frame::effects::{amount, list, unit_normal};
+use crate::frame::effects::{amount, unit_normal};
 use crate::frame::random::Random;
 use crate::frame::{Commands, Loop, LoopAction, LoopKind, SkidMark, Wheel};
 use crate::{EffectId, World};
@@ -71,9 +71,9 @@ impl Running {
         contact: &WheelContact,
         commands: &mut Commands,
     ) {
-        let (assets, to) = (world.effect_info(effect).assets(), Vec3::from(contact.hit.position()));
+        let (info, to) = (world.effect_info(effect), Vec3::from(contact.hit.position()));
         let is_soft = world.surface_info(state.surface).takes_footprints();
-        let asset = if is_soft { assets.track.or(assets.decal) } else { assets.decal };
+        let asset = if is_soft { info.track().or(info.decal()) } else { info.decal() };
         let Some(asset) = asset.get().filter(|_| to.is_finite()) else {
             self.mark = None;
             return;
@@ -102,12 +102,12 @@ impl Running {
 fn draw(world: &World, random: Random, wheel: Wheel, kind: LoopKind, effect: EffectId) -> Loop {
     let key = u64::from(effect.to_bits()) << 32 | u64::from(wheel.index) << 1 | kind as u64;
     let (info, mut random) = (world.effect_info(effect), random.fork(wheel.vehicle.to_bits()).fork(key));
-    let clips = list(&info.assets().sounds).get().unwrap_or_default();
+    let clips = info.sounds().get().unwrap_or_default();
     Loop {
         sound: clips.get(random.below(clips.len())).copied(),
         volume: info.volume().get().map_or(1.0, |range| random.between(range)),
         pitch: info.pitch().get().map_or(1.0, |range| random.between(range)),
-        dust: info.assets().dust.get(),
+        dust: info.dust().get(),
         ..stop(wheel, kind, effect)
     }
 }

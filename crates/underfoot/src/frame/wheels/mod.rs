@@ -102,7 +102,7 @@ impl Fleet {
     ///
     /// If its handle is stale.
     pub fn remove(&mut self, vehicle: Vehicle) -> Result<(), Error> {
-        self.lift(vehicle)?;
+        self.set_airborne(vehicle)?;
         let Record { settings, first, .. } = self.records[vehicle.index()];
         self.runs.release(first, settings.wheels);
         self.schedule.remove(vehicle.index(), self.now);
@@ -115,7 +115,7 @@ impl Fleet {
     /// # Errors
     ///
     /// If its handle is stale.
-    pub fn lift(&mut self, vehicle: Vehicle) -> Result<(), Error> {
+    pub fn set_airborne(&mut self, vehicle: Vehicle) -> Result<(), Error> {
         let place = self.place(vehicle)?;
         self.records[place].surface = None;
         for (index, row) in (0..).zip(self.records[place].rows()) {

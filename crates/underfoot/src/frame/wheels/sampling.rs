@@ -1,9 +1,10 @@
 //! A frame of the fleet: from contacts to hits, and from their answers to the wheels and their vehicles.
 
 use super::{AHEAD, Fleet, WheelContact};
+use crate::frame::effects::takes_marks;
 use crate::frame::{Commands, Wheel};
 use crate::prefetch::{prefetch, prefetch_whole};
-use crate::{Answers, Hits, Source, SurfaceId, Want, World};
+use crate::{Answers, Hits, SurfaceId, Want, World};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Lookup {
@@ -164,7 +165,7 @@ impl Fleet {
                         [sum[0] + own[0] * weight, sum[1] + own[1] * weight]
                     }),
                 };
-                state.takes_marks = answers.decals()[at] & (answers.sources()[at] != Source::Invalid);
+                state.takes_marks = takes_marks(answers.decals()[at], answers.sources()[at]);
                 (state.sampled, state.collider, state.is_grounded) = (self.now, contact.hit.collider(), true);
             }
             if state.is_busy || contact.roll > 0.0 || contact.skid > 0.0 {

@@ -53,7 +53,7 @@ impl VehicleSettings {
 pub struct WheelContact {
     /// Which wheel.
     pub wheel: Wheel,
-    /// Where it touches, and what. The hit's own impact is not read.
+    /// Where it touches, and what. The vehicle's tyre stands in place of the hit's own impact.
     pub hit: Hit,
     /// The ground's normal, of any length, for skid marks. By default it is zero, which stands for up.
     pub normal: [f32; 3],

@@ -2,8 +2,9 @@
 
 use underfoot_format::NONE;
 
-use super::list::{self, Each, List, tuned};
+use super::list::{Each, List};
 use super::part::{PartHits, Stages};
+use super::scans::{self, tuned};
 use crate::answers::Rows;
 use crate::resolve::nearest::{ANYWHERE, Nearest};
 use crate::world::part::{KEY_SHIFT, PLACES, place_of};
@@ -76,14 +77,14 @@ impl Scratch {
         let positions = hits.positions.read(range.clone(), &mut self.input.positions.0);
         let mut handles = hits.colliders.read(range.clone(), &mut self.input.handles.0);
         let triangles = hits.triangles.read(range.clone(), &mut self.input.triangles.0);
-        let (mut differences, mut found) = (list::differences(level, handles), &[][..]);
+        let (mut differences, mut found) = (scans::differences(level, handles), &[][..]);
         self.stages.cost = 0;
 
         // A handle of 0 has the plain part's key, so hits that all have one other key all name a collider.
         if (differences >> KEY_SHIFT != 0 || handles[0] >> KEY_SHIFT == 0) && handles.contains(&0) {
             self.located.0[..count].copy_from_slice(handles);
             self.unplaced
-                .fill(0..count as u32, |hit| (self.located[hit] == 0) & list::is_finite(positions[hit as usize]));
+                .fill(0..count as u32, |hit| (self.located[hit] == 0) & scans::is_finite(positions[hit as usize]));
             self.input.found.0.fill(NONE);
             self.squared.0.fill(f32::INFINITY);
             if !world.can_search() {
@@ -101,7 +102,7 @@ impl Scratch {
                 }
             }
             (handles, found) = (&self.located.0[..count], &self.input.found.0[..count]);
-            differences = list::differences(level, handles);
+            differences = scans::differences(level, handles);
         }
 
         let needs_sources = !(rows.colliders.is_empty() && rows.decals.is_empty() && rows.blends.is_empty());
@@ -117,7 +118,8 @@ impl Scratch {
         for ((collider, &handle), &source) in rows.colliders.iter_mut().zip(handles).zip(&*rows.sources) {
             *collider = Collider::from_bits(if source == Source::Invalid { 0 } else { handle });
         }
-        if !(rows.effects.is_empty() && rows.decals.is_empty() && rows.frictions.is_empty() && rows.blends.is_empty()) {
+        let lengths = [rows.effects.len(), rows.decals.len(), rows.frictions.len(), rows.rolling_resistances.len()];
+        if lengths != [0; 4] || !rows.blends.is_empty() {
             let impacts = hits.impacts.read(range, &mut self.impacts.0);
             tuned!(level, respond(world, impacts, &mut rows));
             self.stages.cost += 2 * count;
@@ -178,7 +180,7 @@ impl Sorter {
                 handles,
                 triangles: gather(all.triangles, order, &mut self.hits.triangles),
                 found: gather(all.found, order, &mut self.hits.found),
-                same: list::differences(world.level, handles) == 0,
+                same: scans::differences(world.level, handles) == 0,
             };
             let wanted = |column: usize| column.min(order.len());
             let mut own = Rows {

@@ -2,30 +2,12 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, i32x8};
-use underfoot_format::cover::Cover;
 use underfoot_format::level_axes;
 
 use super::list::Each;
-
-/// A cover, as seen from the world's origin.
-#[derive(Clone, Copy)]
-pub(crate) struct Covered<'a> {
-    pub cover: &'a Cover,
-    pub bits: &'a [u32],
-    /// The world's origin, relative to the cover's.
-    pub shift: [f64; 3],
-    pub up: usize,
-}
+use crate::resolve::above::Covered;
 
 impl Covered<'_> {
-    /// Whether something may be near a position.
-    #[inline]
-    pub fn covers(&self, position: [f32; 3]) -> bool {
-        let ([u, v], along) =
-            (level_axes(self.up), |axis: usize| (f64::from(position[axis]) + self.shift[axis]) as f32);
-        self.cover.covers(self.bits, [along(u), along(v)])
-    }
-
     /// Sets `near` for the hits that it [covers](Self::covers), and leaves it for the others.
     pub(super) fn mark(&self, level: Level, positions: &[[f32; 3]], near: &mut Each<bool>) {
         dispatch!(level, simd => self.mark_with(simd, positions, near));

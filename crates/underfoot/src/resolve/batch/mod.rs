@@ -6,12 +6,13 @@
 
 mod blend;
 mod chunk;
-pub(super) mod cover;
+mod cover;
 mod list;
 mod pairs;
 mod part;
 mod queries;
 mod routes;
+mod scans;
 mod search;
 mod simd;
 mod terrain;
@@ -42,10 +43,8 @@ impl World {
         self.resolve_into(&hits, answers.rows(hits.len()));
     }
 
-    /// Fills the caller's own columns, for the C interface: no stable API. The surfaces are as many as the hits, and so is
-    /// each other column that is not empty.
-    #[doc(hidden)]
-    pub fn resolve_into(&self, hits: &HitColumns, mut rows: Rows) {
+    /// The surfaces of `rows` are as many as the hits, and so is each other column that is not empty.
+    pub(crate) fn resolve_into(&self, hits: &HitColumns, mut rows: Rows) {
         #[cfg(feature = "threads")]
         if self.threads && hits.len() >= threads::LEAST_HITS {
             return self.resolve_with_threads(hits, rows);

@@ -6,8 +6,9 @@ use underfoot_format::collider::Collider as Record;
 use underfoot_format::slot::Code;
 
 use super::blend::{Blends, Spots};
-use super::list::{self, Each, List};
+use super::list::{Each, List};
 use super::routes::Ranges;
+use super::scans;
 use super::search::Search;
 use super::terrain;
 use super::triangles::{Owned, Triangles};
@@ -75,7 +76,7 @@ impl Stages {
     /// Fills the surfaces, and whichever of the sources, the colliders' own decal permissions and the blends have rows.
     pub fn resolve(&mut self, world: &World, part: &Part, hits: &PartHits, rows: &mut Rows) {
         let (count, level, blending) = (hits.positions.len(), world.level, !rows.blends.is_empty());
-        let all_finite = list::all_finite(level, hits.positions);
+        let all_finite = scans::all_finite(level, hits.positions);
         (self.cost, self.has_owners) = (self.cost + 2 * count, false);
         if blending {
             self.spots.0[..count].iter_mut().for_each(|spot| spot.painting = NONE);
@@ -114,7 +115,7 @@ impl Stages {
             self.find_slots(world, part, hits, blending);
             self.near.0[..if is_covered { count } else { 0 }].fill(false);
         }
-        if list::any_pending(level, &self.codes.0[..count])
+        if scans::any_pending(level, &self.codes.0[..count])
             && self.list.select(level, &self.codes, count, Code::TERRAIN)
         {
             for &hit in self.list.hits() {
@@ -125,7 +126,7 @@ impl Stages {
             self.cost += 100 * self.list.hits().len();
         }
 
-        self.paint(world, part, hits, rows, blending || is_covered);
+        self.read_palette(world, part, hits, rows, blending || is_covered);
         if is_covered {
             self.look_above(world, part, hits, rows, escaped);
         }
@@ -158,7 +159,7 @@ impl Stages {
         }
         let codes = &mut self.codes.0[..count];
         for (code, &position) in codes.iter_mut().zip(hits.positions).filter(|_| !all_finite) {
-            *code = if list::is_finite(position) { *code } else { Code::INVALID };
+            *code = if scans::is_finite(position) { *code } else { Code::INVALID };
         }
     }
 
@@ -172,7 +173,7 @@ impl Stages {
     /// slots and terrains' escapes.
     fn find_slots(&mut self, world: &World, part: &Part, hits: &PartHits, blending: bool) {
         let (count, level, positions, tables) = (hits.positions.len(), world.level, hits.positions, part.tables());
-        if !list::any_pending(level, &self.codes.0[..count]) {
+        if !scans::any_pending(level, &self.codes.0[..count]) {
             return;
         }
         self.need_owners(part, hits);
@@ -225,7 +226,7 @@ impl Stages {
     }
 
     /// From slots to surfaces and sources, and from the colliders' flags to what they change.
-    fn paint(&mut self, world: &World, part: &Part, hits: &PartHits, rows: &mut Rows, needs_shelter: bool) {
+    fn read_palette(&mut self, world: &World, part: &Part, hits: &PartHits, rows: &mut Rows, needs_shelter: bool) {
         fn look_up<T: Copy>(column: &mut [T], palette: &[T], codes: &Each<Code>) {
             let Some(last) = palette.last() else { return };
             for (value, code) in column.iter_mut().zip(&codes.0) {

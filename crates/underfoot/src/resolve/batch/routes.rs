@@ -9,7 +9,8 @@ use underfoot_format::ranges::Block;
 use underfoot_format::slot::Code;
 use underfoot_format::tables::Tables;
 
-use super::list::{Each, tuned};
+use super::list::Each;
+use super::scans::tuned;
 use crate::world::part::Part;
 
 /// Looks up many triangles' ranges. Each load has a loop to itself, so short that dozens of its misses overlap, and the

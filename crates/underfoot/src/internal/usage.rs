@@ -6,7 +6,7 @@ use crate::world::part::Part;
 use crate::world::patches::Patch;
 use crate::{SurfaceId, World};
 
-/// What of the rules a world's level makes use of, from [`World::usage`].
+/// What of the rules a world's level makes use of.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Usage {
@@ -21,30 +21,30 @@ pub struct Usage {
     pub has_cover: bool,
 }
 
-impl World {
-    /// What of the rules the level makes use of. It takes time in proportion to the colliders and materials.
-    pub fn usage(&self) -> Usage {
-        let mut used = vec![false; self.surfaces().len()];
-        let patched = self.patches.iter().filter_map(|(_, patch)| match *patch {
+impl Usage {
+    /// Takes time in proportion to the colliders and materials.
+    pub fn of(world: &World) -> Self {
+        let mut used = vec![false; world.surfaces().len()];
+        let patched = world.patches.iter().filter_map(|(_, patch)| match *patch {
             Patch::Volume { surface, .. } | Patch::Paint { surface, .. } => Some(surface),
             Patch::Overlay(_) => None,
         });
-        let in_parts = self.loaded().chain([self.plain_part()]).flat_map(Part::surfaces_in_use);
-        in_parts.chain(patched).chain([self.fallback_surface()]).for_each(|surface| used[surface.index()] = true);
-        let (dry, conditions) = (used.clone(), &self.catalog.conditions.items);
-        let swaps = self.catalog.priority.iter().flat_map(|&at| &conditions[at as usize].swaps);
+        let in_parts = world.loaded().chain([world.plain_part()]).flat_map(Part::surfaces_in_use);
+        in_parts.chain(patched).chain([world.fallback_surface()]).for_each(|surface| used[surface.index()] = true);
+        let (dry, conditions) = (used.clone(), &world.catalog.conditions.items);
+        let swaps = world.catalog.priority.iter().flat_map(|&at| &conditions[at as usize].swaps);
         swaps.filter(|swap| dry[swap.0 as usize]).for_each(|swap| used[swap.1 as usize] = true);
 
-        let tables = || self.loaded().map(Part::tables);
-        Usage {
-            surfaces: self.surfaces().filter(|surface| used[surface.index()]).collect(),
-            lists_tags: self.catalog.surfaces.items.iter().any(|surface| !surface.tags.is_empty()),
+        let tables = || world.loaded().map(Part::tables);
+        Self {
+            surfaces: world.surfaces().filter(|surface| used[surface.index()]).collect(),
+            lists_tags: world.catalog.surfaces.items.iter().any(|surface| !surface.tags.is_empty()),
             // What a custom property decided has no line.
             carries_tags: tables().any(|tables| {
                 tables.colliders.iter().any(|collider| collider.tag != NONE && collider.line.line == 0)
                     || tables.materials.iter().any(|material| material.surface != NONE && material.line.line == 0)
             }),
-            has_cover: !self.patches.is_empty() || tables().any(|tables| !tables.cover.is_empty()),
+            has_cover: !world.patches.is_empty() || tables().any(|tables| !tables.cover.is_empty()),
         }
     }
 }

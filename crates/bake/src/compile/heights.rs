@@ -9,7 +9,7 @@ use crate::image::Samples;
 const SLACK: f64 = 1e-7;
 
 /// A heightmap as a pack stores it, with its rows from the world's low side.
-pub(super) struct Ground {
+pub(super) struct Heights {
     /// Columns and rows.
     pub size: [usize; 2],
     /// Whether each sample is an `f32` in two words, and not a fraction of 65535 in one.
@@ -19,7 +19,7 @@ pub(super) struct Ground {
     pub relief: [f64; 2],
 }
 
-impl Ground {
+impl Heights {
     pub fn new(image: &Image, flip: bool) -> Self {
         let (width, height, channels) = (image.width, image.height, image.channels);
         let float = matches!(image.samples, Samples::F32(_));
@@ -78,7 +78,7 @@ struct Limits {
 
 /// The rules of a terrain's layers, over one tile.
 pub(super) struct Rules<'a> {
-    ground: Option<&'a Ground>,
+    ground: Option<&'a Heights>,
     grid: Grid,
     limits: Vec<Limits>,
     /// Where each column's centre is among the samples.
@@ -91,7 +91,7 @@ pub(super) struct Rules<'a> {
 
 impl<'a> Rules<'a> {
     /// `highest` is the greatest sample of all the terrain's tiles.
-    pub fn new(terrain: &Terrain, up: usize, ground: Option<&'a Ground>, highest: f64, grid: Grid) -> Self {
+    pub fn new(terrain: &Terrain, up: usize, ground: Option<&'a Heights>, highest: f64, grid: Grid) -> Self {
         let (samples, axes) = (ground.map_or([1; 2], |ground| ground.size), underfoot_format::level_axes(up));
         let ruled = terrain.layers.iter().enumerate().filter(|(_, layer)| layer.has_rules());
         let limits = |(at, layer): (usize, &Layer)| Limits {

@@ -5,7 +5,7 @@ const MAX_BYTES: usize = 256;
 
 /// The first of the `known` names closest to `written`, if it is within an edit for every three characters.
 /// Letter case costs nothing, and swapping two neighbours is one edit.
-pub(crate) fn near_miss<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn near_miss<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if written.len() > MAX_BYTES {
         return None;
     }

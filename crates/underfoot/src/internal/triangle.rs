@@ -12,33 +12,20 @@ use crate::{ColliderInfo, Source, SurfaceId};
 /// A view of one triangle of a collider. It needs no geometry in the pack.
 #[derive(Clone, Copy)]
 pub struct TriangleInfo<'a> {
-    pub(super) part: &'a Part,
-    pub(super) collider: u32,
+    pub(crate) part: &'a Part,
+    pub(crate) collider: u32,
     /// Its number in the pack.
-    pub(super) triangle: u32,
-}
-
-impl<'a> ColliderInfo<'a> {
-    /// The triangle of its mesh with this number.
-    #[inline]
-    pub fn triangle(&self, number: usize) -> Option<TriangleInfo<'a>> {
-        let mesh = self.mesh().filter(|mesh| number < mesh.count as usize)?;
-        Some(TriangleInfo { part: self.part, collider: self.index, triangle: mesh.first.wrapping_add(number as u32) })
-    }
-
-    /// The surface that its tag gives the whole of it.
-    pub fn tag(&self) -> Option<SurfaceId> {
-        let added = self.part.edit(self.index).and_then(|edit| edit.plain.as_ref()?.1);
-        added.or_else(|| self.part.surface(self.part.slot(self.record().tag).tag))
-    }
-
-    /// A number that colliders share if they are instances of one mesh. It means nothing in another pack.
-    pub fn mesh_index(&self) -> Option<usize> {
-        self.mesh().map(|_| self.record().shape.index() as usize)
-    }
+    pub(crate) triangle: u32,
 }
 
 impl<'a> TriangleInfo<'a> {
+    /// The triangle with this number in a collider's mesh.
+    #[inline]
+    pub fn of(info: ColliderInfo<'a>, number: usize) -> Option<Self> {
+        let mesh = info.mesh().filter(|mesh| number < mesh.count as usize)?;
+        Some(Self { part: info.part, collider: info.index, triangle: mesh.first.wrapping_add(number as u32) })
+    }
+
     /// Its material's name, which is empty if it has none.
     pub fn material(&self) -> &'a str {
         self.record().map_or("", |material| self.part.tables().text(material.name))
@@ -61,11 +48,11 @@ impl<'a> TriangleInfo<'a> {
         (palette.dry[palette.place(slot)], palette.source(slot))
     }
 
-    pub(super) fn code(&self) -> Code {
+    pub(crate) fn code(&self) -> Code {
         self.part.tables().code_of(self.triangle)
     }
 
-    pub(super) fn texels(&self) -> Option<&'a TexelTriangle> {
+    pub(crate) fn texels(&self) -> Option<&'a TexelTriangle> {
         let code = self.code();
         self.part.tables().texel_triangles.get(code.index() as usize).filter(|_| code.kind() == Code::TEXEL)
     }
