@@ -1,0 +1,4 @@
+//! Packs and configurations of every released format version, which must go on giving the answers stored beside them.
+
+mod sections;
+mod v1;
