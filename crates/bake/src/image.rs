@@ -13,7 +13,13 @@ pub(crate) use underfoot_format::MAX_SIDE;
 ///
 /// ```
 /// let ramp = underfoot_bake::Image::from_u8(2, 2, 1, vec![0, 85, 170, 255]);
-/// assert!(!ramp.has_alpha());
+/// let rules = r#"
+///     fallback.surface = "rock"
+///     surface.rock = {}
+///     terrain = [{ name = "hill", size = [10, 3, 10], heightmap = "ramp" }]
+/// "#;
+/// underfoot_bake::Builder::from_toml(rules).image("ramp", ramp).bake()?;
+/// # Ok::<(), underfoot_bake::Error>(())
 /// ```
 #[derive(Clone)]
 pub struct Image {
@@ -46,18 +52,8 @@ impl Image {
         Self { width, height, channels, samples: Samples::F32(samples) }
     }
 
-    /// The number of columns.
-    pub fn width(&self) -> usize {
-        self.width
-    }
-
-    /// The number of rows.
-    pub fn height(&self) -> usize {
-        self.height
-    }
-
     /// Whether the image stores an alpha channel.
-    pub fn has_alpha(&self) -> bool {
+    pub(crate) fn has_alpha(&self) -> bool {
         matches!(self.channels, 2 | 4)
     }
 

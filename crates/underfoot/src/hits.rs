@@ -150,7 +150,20 @@ impl FromIterator<Hit> for Hits {
 
 /// A batch of hits in the caller's own arrays, which are read in place.
 ///
-/// Each method that adds a column fails if its length is not that of the positions.
+/// ```
+/// # use underfoot::{Answers, Column, HitColumns, Pack, World};
+/// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// # let rules = "fallback.surface = 'dirt'\nsurface = { dirt = {}, ice = {} }\nvolume = [{ surface = 'ice', radius = 1 }]";
+/// # let world = World::new(Pack::from_bytes(&underfoot_bake::Builder::from_toml(rules).bake()?.to_bytes())?);
+/// // An engine's contacts: a position and a depth each.
+/// let contacts: [[f32; 4]; 2] = [[0.0, 0.5, 0.0, 0.01], [9.0, 0.0, 0.0, 0.02]];
+/// let positions = Column::strided(bytemuck::cast_slice(&contacts), 16, contacts.len())?;
+///
+/// let mut answers = Answers::new();
+/// world.resolve(HitColumns::new(positions), &mut answers);
+/// assert_eq!(answers.surfaces(), [world.surface("ice")?, world.surface("dirt")?]);
+/// # Ok(()) }
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct HitColumns<'a> {
     pub(crate) positions: Column<'a, [f32; 3]>,
@@ -173,16 +186,28 @@ impl<'a> HitColumns<'a> {
     }
 
     /// Adds each hit's collider.
+    ///
+    /// # Errors
+    ///
+    /// If the column is not as long as the positions.
     pub fn colliders(self, column: impl Into<Column<'a, Option<Collider>>>) -> Result<Self, Error> {
         Ok(Self { colliders: self.fitting(column.into(), "colliders")?, ..self })
     }
 
     /// Adds each hit's triangle number, or [`NO_TRIANGLE`].
+    ///
+    /// # Errors
+    ///
+    /// If the column is not as long as the positions.
     pub fn triangles(self, column: impl Into<Column<'a, u32>>) -> Result<Self, Error> {
         Ok(Self { triangles: self.fitting(column.into(), "triangles")?, ..self })
     }
 
     /// Adds each hit's impact.
+    ///
+    /// # Errors
+    ///
+    /// If the column is not as long as the positions.
     pub fn impacts(self, column: impl Into<Column<'a, Option<ImpactId>>>) -> Result<Self, Error> {
         Ok(Self { impacts: self.fitting(column.into(), "impacts")?, ..self })
     }

@@ -50,15 +50,6 @@ mod prefetch;
 mod resolve;
 mod world;
 
-/// Runs the manual's examples. The page lies outside the package, and no other build reads it.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/runtime.md")]
-struct Manual;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/frame-loop.md")]
-struct FrameLoopManual;
-
 pub use answers::{Answer, Answers, Blend, Source, Want};
 pub use column::Column;
 pub use error::{Error, ErrorKind};

@@ -125,3 +125,12 @@ fn a_pack_without_geometry_exports_the_same_files() {
         assert_eq!(sandbox.read(&format!("lean/{file}")), sandbox.read(&format!("out/{file}")), "{file}");
     }
 }
+
+#[test]
+fn a_pack_without_geometry_warns_that_its_volumes_are_left_out() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("level.toml", format!("world.trust_triangles = true{LEVEL}\n[[volume]]\nsurface = 'wood'\nradius = 2"));
+    sandbox.run(&["bake", "level.toml", "-o", "level.ufp", "--no-geometry"]).succeeds();
+    sandbox.run(&["export", "level.ufp", "-o", "lean"]).ends(0, &["warning", "volumes", "leave them out"]);
+}

@@ -43,6 +43,10 @@ impl Pack {
     ///
     /// The file must not be rewritten in place while the pack lives: the system may then end the process. Baking over it
     /// is safe, since a bake replaces the file. Windows refuses that replacement, so use [`Pack::read`] for hot reloading.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, or is not a whole pack that this release reads. [`Error::kind`] tells which.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::from_file(path.as_ref(), Bytes::map)
     }
@@ -50,16 +54,37 @@ impl Pack {
     /// Reads a file into memory. The file is then free to change.
     ///
     /// On Linux that memory is in huge pages where the kernel has them.
+    ///
+    /// # Errors
+    ///
+    /// As [`Pack::open`].
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::from_file(path.as_ref(), Bytes::read)
     }
 
     /// Copies bytes, of any alignment, such as those from an engine's archive.
+    ///
+    /// # Errors
+    ///
+    /// If the bytes are not a whole pack that this release reads. [`Error::kind`] tells which.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         Self::new(Bytes::copy(bytes), None)
     }
 
     /// Reads bytes in place if they are aligned to 64, and else copies them.
+    ///
+    /// ```
+    /// let pack = underfoot::Pack::from_static(include_bytes!(concat!(
+    ///     env!("CARGO_MANIFEST_DIR"),
+    ///     "/tests/golden/v1/level.ufp"
+    /// )))?;
+    /// pack.verify()?;
+    /// # Ok::<(), underfoot::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`Pack::from_bytes`].
     pub fn from_static(bytes: &'static [u8]) -> Result<Self, Error> {
         let aligned = bytes.as_ptr().addr().is_multiple_of(ALIGN);
         Self::new(if aligned { Ok(Bytes::Static(bytes)) } else { Bytes::copy(bytes) }, None)
@@ -84,6 +109,10 @@ impl Pack {
     }
 
     /// Checks every section against its checksum. This reads the whole pack.
+    ///
+    /// # Errors
+    ///
+    /// If a section is damaged.
     pub fn verify(&self) -> Result<(), Error> {
         let contents = self.0.borrow_dependent();
         let checked = contents.container.map_or(Ok(()), |container| container.verify(|_| true));

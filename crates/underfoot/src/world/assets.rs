@@ -17,6 +17,10 @@ pub(super) fn names(effect: &Effect) -> impl Iterator<Item = &String> {
 
 impl World {
     /// The asset or state with this name.
+    ///
+    /// # Errors
+    ///
+    /// If no effect names it.
     pub fn asset(&self, name: &str) -> Result<AssetId, Error> {
         self.catalog.assets.find("asset", name).map(AssetId::at)
     }

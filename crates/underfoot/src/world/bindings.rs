@@ -108,12 +108,20 @@ impl World {
     ///
     /// Gives how many of the loaded packs' materials match. None need: the binding also holds for packs that are loaded
     /// later, and for [`World::classify`].
+    ///
+    /// # Errors
+    ///
+    /// If the world has no such surface.
     pub fn bind_material(&mut self, pattern: &str, surface: impl Into<Option<SurfaceId>>) -> Result<usize, Error> {
         self.bind(Kind::Material, pattern.to_owned(), surface.into())
     }
 
     /// Binds or unbinds textures as [`World::bind_material`] does materials. That reaches the layers and trees that name
     /// them too. A path is relative to the folder of the configuration that was baked.
+    ///
+    /// # Errors
+    ///
+    /// If the world has no such surface.
     pub fn bind_texture(&mut self, pattern: &str, surface: impl Into<Option<SurfaceId>>) -> Result<usize, Error> {
         self.bind(Kind::Texture, pattern::rebase("", pattern), surface.into())
     }

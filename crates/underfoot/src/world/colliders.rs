@@ -15,6 +15,10 @@ use crate::{Collider, Error, ErrorKind, SurfaceId};
 
 impl World {
     /// Overrides a collider's surface everywhere on it, or with `None` clears that.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale, or the world has no such surface.
     pub fn set_surface(&mut self, collider: Collider, surface: impl Into<Option<SurfaceId>>) -> Result<(), Error> {
         let surface = surface.into().map(|surface| self.known(surface)).transpose()?;
         let (part, index) = self.find_mut(collider)?;
@@ -45,6 +49,10 @@ impl World {
     }
 
     /// Allows or forbids decals on a collider. `None` brings back what was baked.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
     pub fn set_decals(&mut self, collider: Collider, allowed: impl Into<Option<bool>>) -> Result<(), Error> {
         let (part, index) = self.find_mut(collider)?;
         part.change(index, |edit| edit.decals = allowed.into());
@@ -69,6 +77,10 @@ impl World {
 
     /// Adds an instance of a baked mesh or template, as it was baked but for its transform. It shares the original's tables
     /// and goes when that pack is unloaded. Hits with no collider find it.
+    ///
+    /// # Errors
+    ///
+    /// As [`World::set_transform`], and if the pack is full.
     pub fn spawn(&mut self, original: Collider, transform: Transform) -> Result<Collider, Error> {
         let pose = Some(self.pose_for(original, transform)?);
         let (part, index) = self.find_mut(original)?;
@@ -78,12 +90,20 @@ impl World {
 
     /// Adds a plain collider: one with no geometry, whose surface is a tag, such as [`World::classify`] finds. With none it
     /// falls back. The name need not be unique.
+    ///
+    /// # Errors
+    ///
+    /// If the world has no such surface, or no room for another collider.
     pub fn add_collider(&mut self, name: &str, surface: impl Into<Option<SurfaceId>>) -> Result<Collider, Error> {
         let surface = surface.into().map(|surface| self.known(surface)).transpose()?;
         self.add(0, Edit { source: NONE, plain: Some((name.into(), surface)), ..Edit::default() })
     }
 
     /// Removes a collider, baked or not. Its handle goes stale.
+    ///
+    /// # Errors
+    ///
+    /// If it is stale already.
     pub fn remove_collider(&mut self, collider: Collider) -> Result<(), Error> {
         let (part, index) = self.find_mut(collider)?;
         part.change(index, |edit| edit.removed = true);

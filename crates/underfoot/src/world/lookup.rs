@@ -24,6 +24,10 @@ impl ColliderInfo<'_> {
 impl World {
     /// The collider with this name, in the oldest pack that has one, else among the plain ones added at run time. Look it up
     /// once, and keep the handle.
+    ///
+    /// # Errors
+    ///
+    /// If there is none. The message names a near miss.
     pub fn collider(&self, name: &str) -> Result<Collider, Error> {
         let plain = self.plain_part();
         let added =
@@ -33,6 +37,10 @@ impl World {
     }
 
     /// The collider with this name in one pack, for tiles that repeat names.
+    ///
+    /// # Errors
+    ///
+    /// If the pack is not loaded, or has none.
     pub fn collider_in(&self, pack: PackId, name: &str) -> Result<Collider, Error> {
         let part = self.parts[self.place_of_pack(pack)?].as_deref().ok_or_else(|| Error::stale("pack"))?;
         let names = self.infos().filter(|info| info.part.key == part.key).map(|info| info.name());

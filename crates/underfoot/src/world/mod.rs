@@ -45,6 +45,30 @@ use crate::{Collider, ConditionId, EffectId, Error, ImpactId, Pack, SurfaceId};
 ///
 /// Cloning is cheap, and a clone is a snapshot: an edit copies what it changes, and shows in the very next query of the
 /// edited world alone. Any number of threads may query one world. To edit while they do, see [`Shared`].
+///
+/// | To | Call |
+/// |---|---|
+/// | Look a name up, once | [`collider`](Self::collider), [`surface`](Self::surface), [`impact`](Self::impact), [`key`](Self::key) |
+/// | Answer hits | [`resolve`](Self::resolve), [`answer`](Self::answer), [`explain`](Self::explain) |
+/// | Read what an id means | [`surface_info`](Self::surface_info), [`effect_info`](Self::effect_info), [`asset_name`](Self::asset_name) |
+/// | Edit | [`set_surface`](Self::set_surface), [`set_condition`](Self::set_condition), [`set_transform`](Self::set_transform), [`spawn`](Self::spawn), [`add_volume`](Self::add_volume) |
+/// | Stream | [`load`](Self::load), [`unload`](Self::unload), [`reload`](Self::reload), [`set_origin`](Self::set_origin) |
+///
+/// ```
+/// # use underfoot::{Hit, Pack, Source, World};
+/// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// # let rules = "fallback.surface = 'wood'\nsurface = { wood = {}, ash = {} }\ncollider = [{ name = 'Door', surface = 'wood' }]";
+/// # let pack = Pack::from_bytes(&underfoot_bake::Builder::from_toml(rules).bake()?.to_bytes())?;
+/// let mut world = World::new(pack);
+/// let (door, ash) = (world.collider("Door")?, world.surface("ash")?);
+/// let before = world.clone();
+/// world.set_surface(door, ash)?;
+///
+/// let knock = Hit::at([0.0, 1.0, 0.0]).on(door);
+/// assert_eq!((world.answer(knock).surface, world.answer(knock).source), (ash, Source::Override));
+/// assert_eq!(before.answer(knock).source, Source::Tag);
+/// # Ok(()) }
+/// ```
 #[derive(Clone)]
 pub struct World {
     pub(crate) catalog: Arc<Catalog>,
@@ -69,6 +93,10 @@ pub struct World {
 
 impl World {
     /// A world of the pack in this file, opened as by [`Pack::open`].
+    ///
+    /// # Errors
+    ///
+    /// As [`Pack::open`].
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         Pack::open(path).map(Self::new)
     }
@@ -95,21 +123,37 @@ impl World {
     }
 
     /// The surface with this name.
+    ///
+    /// # Errors
+    ///
+    /// If there is none. The message names a near miss.
     pub fn surface(&self, name: &str) -> Result<SurfaceId, Error> {
         self.catalog.surfaces.find("surface", name).map(|index| SurfaceId(index as u16))
     }
 
     /// The impact with this name.
+    ///
+    /// # Errors
+    ///
+    /// If there is none. The message names a near miss.
     pub fn impact(&self, name: &str) -> Result<ImpactId, Error> {
         self.catalog.impacts.find("impact", name).map(ImpactId::at)
     }
 
     /// The effect with this name. One that is written inline is named `surface.impact`.
+    ///
+    /// # Errors
+    ///
+    /// If there is none. The message names a near miss.
     pub fn effect(&self, name: &str) -> Result<EffectId, Error> {
         self.catalog.effects.find("effect", name).map(EffectId::at)
     }
 
     /// The condition with this name.
+    ///
+    /// # Errors
+    ///
+    /// If there is none. The message names a near miss.
     pub fn condition(&self, name: &str) -> Result<ConditionId, Error> {
         self.catalog.conditions.find("condition", name).map(ConditionId::at)
     }
@@ -165,6 +209,10 @@ impl World {
     }
 
     /// Moves the origin, as a large game does to keep its single-precision positions small. Nothing moves in the level.
+    ///
+    /// # Errors
+    ///
+    /// If it is not finite.
     pub fn set_origin(&mut self, origin: impl Into<[f64; 3]>) -> Result<(), Error> {
         let origin = origin.into();
         if !origin.iter().all(|v| v.is_finite()) {

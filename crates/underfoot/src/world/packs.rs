@@ -84,6 +84,10 @@ impl World {
     }
 
     /// Removes a pack, with its colliders and their instances, edits and paint. Ids of surfaces and the like stay valid.
+    ///
+    /// # Errors
+    ///
+    /// If it is not loaded.
     pub fn unload(&mut self, pack: PackId) -> Result<(), Error> {
         let place = self.place_of_pack(pack)?;
         self.parts[place] = None;
@@ -95,6 +99,10 @@ impl World {
 
     /// Replaces a loaded pack with a new bake of it. Handles, ids and edits carry over by name, and the notices list what
     /// could not. On an error nothing changes.
+    ///
+    /// # Errors
+    ///
+    /// If the old pack is not loaded, and as [`World::load`].
     pub fn reload(&mut self, id: PackId, pack: Pack) -> Result<Vec<Notice>, Error> {
         let (place, before) = (self.place_of_pack(id)?, self.clone());
         self.admit(&pack)?;

@@ -169,6 +169,10 @@ impl Patches {
 
 impl World {
     /// Adds a volume. Where volumes overlap, the newest comes first, and baked ones last.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite, a size is negative, or the world has no such surface.
     pub fn add_volume(&mut self, volume: &Volume) -> Result<PatchId, Error> {
         let Volume { surface, center, size, rotation, ref replaces } = *volume;
         replaces.iter().flat_map(|all| all.iter()).chain([&surface]).try_for_each(|&one| self.known(one).map(drop))?;
@@ -192,6 +196,11 @@ impl World {
 
     /// Paints a round patch of a terrain with a surface, over its layers and older paint, and under its trees and overlays.
     /// The patch is exact, however coarse the terrain's texels are, and its edge is hard in blends too.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale or not a terrain's, a number is not finite, the radius is negative, or the world has no such
+    /// surface.
     pub fn paint(
         &mut self,
         terrain: Collider,
@@ -216,6 +225,10 @@ impl World {
     }
 
     /// Removes what [`World::add_volume`] or [`World::paint`] added.
+    ///
+    /// # Errors
+    ///
+    /// If it is gone already.
     pub fn remove_patch(&mut self, patch: PatchId) -> Result<(), Error> {
         Arc::make_mut(&mut self.patches).remove(patch, self.up).map(drop).ok_or_else(|| Error::stale("volume or paint"))
     }

@@ -122,6 +122,10 @@ impl World {
     }
 
     /// Sets a surface's friction, and that of the surfaces that inherit it. `None` brings back the configuration's.
+    ///
+    /// # Errors
+    ///
+    /// If the friction is negative or not finite, or the world has no such surface.
     pub fn set_friction(&mut self, surface: SurfaceId, friction: impl Into<Option<f32>>) -> Result<(), Error> {
         let surface = u32::from(self.known(surface)?.0);
         match friction.into() {
@@ -133,6 +137,10 @@ impl World {
     }
 
     /// Sets a surface's `on` entry for an impact, which their descendants inherit. `None` is `false`: no effect.
+    ///
+    /// # Errors
+    ///
+    /// If the world has no such surface, impact or effect.
     pub fn set_effect(
         &mut self,
         surface: SurfaceId,
@@ -148,6 +156,10 @@ impl World {
     }
 
     /// Undoes [`World::set_effect`].
+    ///
+    /// # Errors
+    ///
+    /// If the world has no such surface or impact.
     pub fn reset_effect(&mut self, surface: SurfaceId, impact: ImpactId) -> Result<(), Error> {
         let key = self.entry_key(surface, impact)?;
         self.edit_catalog(|catalog| _ = catalog.entries.remove(&key));
@@ -160,6 +172,10 @@ impl World {
     }
 
     /// Switches a condition. That rewrites the palette. While any is on, each hit also reads whether its collider is sheltered.
+    ///
+    /// # Errors
+    ///
+    /// If the world has no such condition.
     pub fn set_condition(&mut self, condition: ConditionId, on: bool) -> Result<(), Error> {
         let state = self.conditions.get_mut(condition.index()).ok_or_else(|| Error::stale("condition"))?;
         if std::mem::replace(state, on) != on {

@@ -71,6 +71,17 @@ fn a_moved_collider_answers_where_it_is_and_not_where_it_was() {
 }
 
 #[test]
+fn a_matrix_that_is_given_row_after_row_is_refused() {
+    let matrix = glam::Mat4::from_translation([3.0, 0.0, -2.0].into());
+    assert_eq!(Transform::from_matrix(matrix.to_cols_array()), Ok(Transform::at([3.0, 0.0, -2.0])));
+    let error = Transform::from_matrix(matrix.transpose().to_cols_array()).unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "the matrix's last row is [3, 0, -2, 1], not [0, 0, 0, 1]: give it column after column"
+    );
+}
+
+#[test]
 fn terrains_and_transforms_that_are_not_finite_are_refused() {
     let mut world = yard::world();
     let [floor, lawn] = ["Floor", "Lawn"].map(|name| world.collider(name).unwrap());

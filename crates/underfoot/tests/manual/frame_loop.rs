@@ -1,0 +1,97 @@
+//! The examples of `docs/frame-loop.md`.
+
+mod drive {
+    use underfoot::frame::{Contacts, FrameLoop, VehicleSettings, WheelContact};
+    use underfoot::{Hit, World};
+
+    fn drive(world: &World) -> Result<(), underfoot::Error> {
+        let (yard, curve) = (world.collider("Yard")?, world.key::<[f64]>("tyre_curve")?);
+        let mut frame = FrameLoop::new(7);
+        let car =
+            frame.fleet.add(VehicleSettings::new(4).tyre(world.impact("tyre")?).interval(VehicleSettings::NEAR))?;
+        let mut contacts = Vec::new();
+
+        for _ in 0..60 {
+            frame.begin(1.0 / 60.0);
+            contacts.clear();
+            for &wheel in frame.fleet.due() {
+                let hit = Hit::at([0.0, 0.0, 0.0]).on(yard); // your ray cast; if it misses, push nothing
+                contacts.push(WheelContact::new(wheel, hit).roll(1.0));
+            }
+            frame.resolve(world, Contacts::new().due_wheels(&contacts));
+        }
+
+        assert_eq!(frame.fleet.surface(car), Some(world.surface("mud")?));
+        for wheel in frame.fleet.wheels(car) {
+            let tyre_curve = wheel.surface().and_then(|surface| world.surface_info(surface).properties().get(curve));
+            assert_eq!((wheel.friction(), tyre_curve), (0.5, Some(&[6.0, 1.5][..])));
+        }
+        Ok(())
+    }
+
+    #[test]
+    fn runs_as_shown() {
+        drive(&super::level()).unwrap();
+    }
+}
+
+mod walk {
+    use underfoot::frame::{Contacts, FootContact, FrameLoop, WalkerSettings};
+    use underfoot::{Hit, World};
+
+    fn walk(world: &World) -> Result<(), underfoot::Error> {
+        let hit = Hit::at([0.0, 0.0, 0.0]).on(world.collider("Yard")?);
+        let mut frame = FrameLoop::new(7);
+        let guard = frame.crowd.add(WalkerSettings::new(2).impact(world.impact("boot")?).stride(1.0))?;
+        let mut contacts = Vec::new();
+
+        for _ in 0..64 {
+            frame.begin(1.0 / 64.0);
+            contacts.clear();
+            for &foot in frame.crowd.walk(&[2.0 / 64.0]) {
+                contacts.push(FootContact::new(foot, hit).normal([0.0, 1.0, 0.0]).heading([1.0, 0.0, 0.0]));
+            }
+            frame.resolve(world, Contacts::new().feet(&contacts));
+            for sound in frame.commands().sounds() {
+                assert!(world.asset_name(sound.asset).starts_with("mud_"));
+            }
+        }
+
+        assert_eq!(frame.crowd.counts().steps(), 4);
+        assert_eq!(frame.crowd.last_step(guard).and_then(|step| step.decal), Some(world.asset("print")?));
+        Ok(())
+    }
+
+    #[test]
+    fn runs_as_shown() {
+        walk(&super::level()).unwrap();
+    }
+}
+
+mod shoot {
+    use underfoot::frame::{Contacts, DecalSettings, FrameLoop, Strike};
+    use underfoot::{Hit, World};
+
+    fn shoot(world: &World) -> Result<(), underfoot::Error> {
+        let mut frame = FrameLoop::new(7);
+        frame.decals.set_settings(DecalSettings::new().intact(2).dimmed(1))?;
+        let shot = Strike::new(Hit::at([0.0, 0.0, 0.0]).on(world.collider("Yard")?).impact(world.impact("bullet")?));
+
+        frame.begin(1.0 / 60.0);
+        frame.resolve(world, Contacts::new().strikes(&[shot; 3]));
+
+        for _id in frame.decals.removed() { /* hide the instance at id.index() */ }
+        let opacities: Vec<f32> = frame.decals.all().iter().map(|pooled| pooled.opacity).collect();
+        assert_eq!(opacities, [0.25, 1.0, 1.0]);
+        Ok(())
+    }
+
+    #[test]
+    fn runs_as_shown() {
+        shoot(&super::level()).unwrap();
+    }
+}
+
+fn level() -> underfoot::World {
+    crate::world_of("frame-loop.md")
+}
