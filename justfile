@@ -55,6 +55,10 @@ bench *args:
 targets:
     .ci/targets
 
+# Fuzz every target, or those named, for this many seconds each; installs cargo-fuzz if it is missing
+fuzz seconds="600" *targets:
+    fuzz/run {{ seconds }} {{ targets }}
+
 # Test the Rapier crate
 door-rapier:
     bash .ci/steps/rapier.sh

@@ -1,0 +1,101 @@
+//! A table, read as `underfoot query` reads hits, whole and in odd pieces, and then as a terrain's trees.
+#![no_main]
+
+#[path = "../../crates/cli/src/commands/query/read.rs"]
+mod read;
+
+use std::io::{self, Read};
+use std::sync::LazyLock;
+
+use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
+use underfoot::{Hits, World};
+use underfoot_bake::Diagnostic;
+use underfoot_bake::table::Table;
+use underfoot_fuzz::level::{self, MESHES, RULES, TREES};
+use underfoot_fuzz::play::Game;
+use underfoot_fuzz::{Dice, put, text};
+
+const WOOD: &str = r#"
+    fallback.surface = "grass"
+    surface = { grass = {}, bark = {} }
+    [[terrain]]
+    name = "Wood"
+    size = [16, 0, 12]
+    layers = [{ surface = "grass", weights = "splat.png" }]
+    trees = [{ surface = "bark", radius = 0.5, height = 4, placements = "wood.csv" }]
+"#;
+
+const SEEDS: [&str; 6] = [
+    TREES,
+    "collider,triangle,x,y,z,impact\nFloor,3,1.5,3,2e0,foot\n,,4,-3.25,nan,\n\"Shed\",17.0,1,2,3,hoof\n",
+    "\u{feff}Trees of 2024\r\n\r\nX;Y;Z;Scale;Note\r\n1,5; 0 ;\u{2212}2,25;0,5;\"a \"\"tall\"\"\r\none\"\r\n;;;\r\n",
+    "# x\ty\tz\ttriangle\r1\t2\t3\t-1\r",
+    "sep=;\n\"a\ntitle\n\"x\";\"y\";\"z\";\"collider\"\n1;2;3;Flor",
+    "x,y,z\n123456789012345,0.1234567890123,1e-400\n1,5,2,5,3,5\n",
+];
+
+static WORLD: LazyLock<World> = LazyLock::new(|| World::new(level::pack(&[RULES, MESHES])));
+
+/// Gives a few bytes at a time, and is sometimes interrupted.
+struct Trickle<'a>(&'a [u8], Dice);
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        match self.1.pick(&[0, 1, 1, 1, 2, 3, 7, 61]).min(into.len()) {
+            0 => Err(io::ErrorKind::Interrupted.into()),
+            length => self.0.read(&mut into[..length]),
+        }
+    }
+}
+
+/// Each hit and then the error, as text.
+fn hits(input: impl Read, batch: usize) -> Vec<String> {
+    let (mut lines, mut hits) = (Vec::new(), Hits::new());
+    let outcome = Table::new(input, "hits.csv").and_then(|table| {
+        let mut reader = read::Reader::new(table, WORLD.clone())?;
+        loop {
+            let more = reader.fill(&mut hits, batch);
+            lines.extend(hits.iter().map(|hit| format!("{hit:?}")));
+            if !more? {
+                return Ok(());
+            }
+        }
+    });
+    if let Err(error) = outcome {
+        assert!(error.to_string().contains("hits.csv"), "{error}");
+        lines.push(format!("{:?}: {}", error.line(), error.message()));
+    }
+    lines
+}
+
+/// A number that Rust reads must have the same bits here.
+fn check_numbers(data: &[u8]) -> Result<(), Diagnostic> {
+    let mut table = Table::new(data, "hits.csv")?;
+    let columns = table.position();
+    while let Some(row) = table.next_row()? {
+        for column in columns {
+            if let Some(expected) = row.text(column)?.and_then(|text| text.parse::<f64>().ok()) {
+                assert_eq!(row.number(column).unwrap().map(f64::to_bits), Some(expected.to_bits()));
+            }
+        }
+    }
+    Ok(())
+}
+
+fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+    match seed % 2 {
+        0 => fuzzer_mutate(data, size, most),
+        _ => text::mutate_in_place(data, size, most, seed, SEEDS.concat().as_bytes()),
+    }
+});
+
+fuzz_target!(init: { level::put_files(); underfoot_fuzz::start(|| SEEDS.map(Vec::from).into()) }, |data: &[u8]| {
+    let mut dice = Dice::new(data);
+    assert_eq!(hits(data, 8192), hits(Trickle(data, Dice::new(data)), 1 + dice.below(3)));
+    if check_numbers(data).is_ok() || dice.one_in(8) {
+        put("wood.csv", data);
+        if let Ok(pack) = level::bake(level::builder(WOOD)) {
+            Game::new(pack, true, dice).query();
+        }
+    }
+});
