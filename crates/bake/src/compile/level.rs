@@ -118,11 +118,13 @@ fn triangle_boxes(job: &Job, collider: u32, origin: [f64; 3]) -> impl Iterator<I
 /// Half the tolerance, unless that is out of all proportion to the level's triangles.
 fn search_radius(job: &Job) -> f32 {
     let wanted = job.config.world.tolerance / 2.0;
-    match typical_edge(job) {
+    let radius = match typical_edge(job) {
         Some(edge) => wanted.clamp(edge / 64.0, edge / 4.0) as f32,
         None if wanted > 0.0 => wanted as f32,
         None => Level::EMPTY.search_radius,
-    }
+    };
+    // Its later rounds must stay short of the distances at which rounding decides, where only one walk gives the answer.
+    radius.min(1024.0)
 }
 
 /// The median length in the world of a triangle's edge, from an even sample of the colliders and of their triangles.

@@ -152,8 +152,7 @@ pub(crate) fn in_mesh(part: &Part, mesh: &Mesh, aim: &Aim, within: f32) -> Optio
     descend(&mesh.bvh, tables.nodes, &aim.vicinity(mesh), within, |triangle| {
         let found = tables.triangles.get(triangle as usize).map(|corners| (aim.squared_to(corners), triangle));
         best = found.filter(|&found| found < best).unwrap_or(best);
-        // Every triangle is as far as a number can say, so there is nothing to choose between them.
-        if best.0 == f32::MAX && best.1 != NONE { -1.0 } else { best.0 }
+        best.0
     });
     (best.1 != NONE).then_some(best)
 }
@@ -262,7 +261,7 @@ impl Part {
                 {
                     measure(&mut best, piece);
                 }
-                if best.squared == f32::MAX { -1.0 } else { best.squared }
+                best.squared
             });
         }
         if !as_baked && !self.loose.is_empty() {
