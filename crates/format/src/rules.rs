@@ -12,6 +12,9 @@ use crate::container::Fault;
 use crate::slot::Line;
 use crate::{MAX_IMPACTS, MAX_SURFACES};
 
+/// The greatest friction, grip, rolling resistance, volume or pitch, so that their products and blends are finite.
+pub const MAX_FACTOR: f32 = 1e9;
+
 /// Everything in a pack that does not grow with the level.
 #[derive(Archive, Serialize, Deserialize, Clone, Debug, Default, PartialEq)]
 pub struct Rules {
@@ -178,8 +181,25 @@ impl Rules {
     }
 
     pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, Fault> {
-        let rules = rkyv::from_bytes::<Self, Error>(bytes).ok().filter(Self::is_sound);
+        let rules = rkyv::from_bytes::<Self, Error>(bytes).ok().filter(Self::is_sound).filter(Self::numbers_are_sound);
         rules.ok_or_else(|| Fault::Damaged("its rules cannot be read".into()))
+    }
+
+    /// Every number that reaches a game is one that a configuration could have given.
+    fn numbers_are_sound(&self) -> bool {
+        let factor = |number: f32| (0.0..=MAX_FACTOR).contains(&number);
+        let range = |field: &Field<[f32; 2]>| !matches!(field, Field::Set(ends) if !ends.iter().copied().all(factor));
+        let surface = |surface: &Surface| {
+            let grips = surface.grip.iter().map(|grip| grip.1);
+            grips.chain(surface.friction).chain(surface.rolling_resistance).all(factor)
+        };
+        let effect = |effect: &Effect| {
+            let spawns = if let Field::Set(spawns) = &effect.spawn { &spawns[..] } else { &[] };
+            range(&effect.volume) && range(&effect.pitch) && spawns.iter().all(|spawn| (0.0..=1.0).contains(&spawn.1))
+        };
+        [self.settings.reach, self.settings.tolerance].iter().all(|length| (0.0..=f32::MAX).contains(length))
+            && self.surfaces.iter().all(surface)
+            && self.effects.iter().all(effect)
     }
 
     /// Every index is in range, names are distinct and no parent is its own ancestor: the runtime relies on all three.

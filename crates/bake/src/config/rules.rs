@@ -135,7 +135,7 @@ fn effect(table: &Table<'_>, index: usize, names: &Names<'_>) -> Effect {
 
 fn number_or_range(value: Value<'_>) -> Option<[f32; 2]> {
     if value.is_list() {
-        value.range(Value::not_negative).map(|range| range.map(|end| end as f32))
+        value.range(|end| end.factor().map(f64::from)).map(|range| range.map(|end| end as f32))
     } else {
         value.factor().map(|number| [number; 2])
     }

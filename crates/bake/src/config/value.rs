@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use toml::de::DeValue;
+use underfoot_format::rules::MAX_FACTOR;
 
 use super::{FilePath, Pattern};
 use crate::diagnostics::{Diagnostic, MAX_SHOWN, Sources, Span, Spanned};
@@ -201,7 +202,8 @@ impl<'a> Value<'a> {
     }
 
     pub fn factor(self) -> Option<f32> {
-        self.not_negative().map(|number| number as f32)
+        let number = self.not_negative()? as f32;
+        if number <= MAX_FACTOR { Some(number) } else { self.must(&format!("be at most {MAX_FACTOR}")) }
     }
 
     pub fn positive(self) -> Option<f64> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use underfoot_format::rules::parents_first;
+use underfoot_format::rules::{MAX_FACTOR, parents_first};
 
 use super::catalog::Catalog;
 use super::responses::Responses;
@@ -130,8 +130,8 @@ impl World {
         let surface = u32::from(self.known(surface)?.0);
         match friction.into() {
             None => self.edit_catalog(|catalog| _ = catalog.frictions.remove(&surface)),
-            Some(value @ 0.0..=f32::MAX) => self.edit_catalog(|catalog| _ = catalog.frictions.insert(surface, value)),
-            Some(value) => return Err(Error::invalid(format!("a friction is finite and at least 0, not {value}"))),
+            Some(value @ 0.0..=MAX_FACTOR) => self.edit_catalog(|catalog| _ = catalog.frictions.insert(surface, value)),
+            Some(value) => return Err(Error::invalid(format!("a friction is from 0 to {MAX_FACTOR}, not {value}"))),
         }
         Ok(())
     }

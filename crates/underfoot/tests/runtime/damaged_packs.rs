@@ -2,7 +2,9 @@
 
 use underfoot::internal::{Painting, TriangleInfo, Usage, table_sizes};
 use underfoot::{Answers, Collider, ErrorKind, Hit, Hits, Pack, Want, World};
-use underfoot_format::tables::Tables;
+use underfoot_format::container;
+use underfoot_format::rules::{Effect, Field, Rules, Surface};
+use underfoot_format::tables::{Tables, TablesBuf};
 
 use crate::agreement::everything;
 use crate::level::{Level, Random, for_seeds};
@@ -121,6 +123,8 @@ fn damage_anywhere_gives_an_error_or_answers_in_range_and_is_caught_by_verify() 
         let (level, sound) = level_with_every_table(seed * 500, seed.is_multiple_of(2));
         let hits = level.all_kinds_of_hit(&World::new(sound.clone()), r, 120);
         for (start, length) in sections(sound.as_bytes()).into_iter().flat_map(|section| [section; 12]) {
+            let cut = Pack::from_bytes(&sound.as_bytes()[..(start + r.below(length.max(1))).max(1)]);
+            assert_eq!(cut.unwrap_err().kind(), ErrorKind::Truncated);
             let mut bytes = sound.as_bytes().to_vec();
             for _ in 0..r.pick(&[1, 1, 4, 1 + length / 16]) {
                 let at = start + r.below(length.max(1).next_multiple_of(4));
@@ -140,11 +144,65 @@ fn damage_anywhere_gives_an_error_or_answers_in_range_and_is_caught_by_verify() 
 }
 
 #[test]
+fn a_table_that_is_cut_short_under_a_good_checksum_gives_an_error_or_answers_in_range() {
+    let mut opened = 0;
+    for_seeds(1, |seed, r| {
+        let (level, sound) = level_with_every_table(seed * 500, !seed.is_multiple_of(2));
+        let (hits, bytes) = (level.all_kinds_of_hit(&World::new(sound.clone()), r, 120), sound.as_bytes());
+        let section = |(index, &(start, length)): (usize, &(usize, usize))| {
+            (*bytes[64 + index * 32..].first_chunk().unwrap(), &bytes[start..][..length])
+        };
+        let whole: Vec<([u8; 4], &[u8])> = sections(bytes)[1..].iter().enumerate().map(section).collect();
+        for (index, &(_, table)) in whole.iter().enumerate() {
+            // 1152 is a whole number of records in most tables.
+            for length in [0, table.len() / 2, table.len() - 1, table.len() % 1152] {
+                let (mut cut, mut file) = (whole.clone(), Vec::new());
+                cut[index].1 = &table[..length];
+                container::write(sound.origin(), &cut, &mut file).unwrap();
+                match Pack::from_bytes(&file) {
+                    Ok(pack) => {
+                        play(&level, &sound, pack, &hits, r);
+                        opened += 1;
+                    }
+                    Err(error) => assert_eq!(error.kind(), ErrorKind::Damaged),
+                }
+            }
+        }
+    });
+    assert!(opened > 60, "{opened}");
+}
+
+#[test]
 fn a_flip_of_any_one_byte_is_caught_on_opening_or_by_verify() {
     let mut bytes = yard::pack().as_bytes().to_vec();
     for at in 0..bytes.len() {
         bytes[at] ^= 1 << (at % 8);
         assert!(Pack::from_bytes(&bytes).and_then(|pack| pack.verify()).is_err(), "byte {at}");
         bytes[at] ^= 1 << (at % 8);
+    }
+}
+
+#[test]
+fn rules_with_a_number_that_no_bake_writes_are_refused_though_their_checksum_is_good() {
+    let places: [fn(&mut Rules, f32); 7] = [
+        |rules, number| rules.surfaces[0].friction = Some(number),
+        |rules, number| rules.surfaces[0].rolling_resistance = Some(number),
+        |rules, number| rules.surfaces[0].grip = vec![(0, number)],
+        |rules, number| rules.effects[0].volume = Field::Set([0.0, number]),
+        |rules, number| rules.effects[0].pitch = Field::Set([number, 1.0]),
+        |rules, number| rules.effects[0].spawn = Field::Set(vec![("clod".into(), number)]),
+        |rules, number| rules.settings.reach = number,
+    ];
+    for place in places {
+        let open = |number| {
+            let (surfaces, effects) = (vec![Surface::default()], vec![Effect::default()]);
+            let mut rules = Rules { surfaces, effects, impacts: vec![Default::default()], ..Rules::default() };
+            place(&mut rules, number);
+            Pack::from_bytes(&TablesBuf::default().to_bytes([0.0; 3], &rules).unwrap())
+        };
+        open(0.5).unwrap();
+        for number in [-1.0, f32::NAN, f32::INFINITY] {
+            assert_eq!(open(number).unwrap_err().kind(), ErrorKind::Damaged);
+        }
     }
 }

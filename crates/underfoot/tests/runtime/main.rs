@@ -11,6 +11,7 @@ mod yard;
 mod collider_edits;
 mod damaged_packs;
 mod determinism;
+mod extremes;
 mod random_edits;
 mod random_levels;
 mod rule_edits;
