@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
 use underfoot::{Hits, World};
 use underfoot_bake::Diagnostic;
-use underfoot_bake::table::Table;
+use underfoot_bake::internal::Table;
 use underfoot_fuzz::level::{self, MESHES, RULES, TREES};
 use underfoot_fuzz::play::Game;
 use underfoot_fuzz::{Dice, put, text};

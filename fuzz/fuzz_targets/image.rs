@@ -9,7 +9,7 @@ use exr::prelude::{AnyChannel, AnyChannels, Compression, FlatSamples, WritableIm
 use image::{DynamicImage, ImageFormat};
 use libfuzzer_sys::fuzz_target;
 use tiff::encoder::{TiffEncoder, colortype};
-use underfoot_bake::survey::Survey;
+use underfoot_bake::internal::Survey;
 use underfoot_fuzz::play::Game;
 use underfoot_fuzz::scene::Gltf;
 use underfoot_fuzz::{Dice, level, put};

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
 use underfoot::Pack;
+use underfoot::internal::table_sizes;
 use underfoot_format::tables::Tables;
 use underfoot_fuzz::Dice;
 use underfoot_fuzz::level::{self, FINISHES, MESHES, RULES, TERRAIN, VOLUMES};
@@ -23,7 +24,7 @@ static WHOLE: LazyLock<Pack> = LazyLock::new(|| {
 });
 
 fn seeds() -> Vec<Vec<u8>> {
-    assert_eq!(WHOLE.table_sizes().len(), Tables::default().sections().len() + 1, "{:?}", WHOLE.table_sizes());
+    assert_eq!(table_sizes(&WHOLE).len(), Tables::default().sections().len() + 1, "{:?}", table_sizes(&WHOLE));
     let trusting = "world = { trust_triangles = true }\n";
     let bare = [trusting, RULES, FINISHES, "[[scene]]\nfile = 'yard.glb'\n", TERRAIN].concat();
     let packs = [
@@ -118,7 +119,7 @@ fuzz_target!(init: underfoot_fuzz::start(seeds), |data: &[u8]| {
         seal(&mut bytes);
     }
     let Ok(pack) = Pack::from_bytes(&bytes) else { return };
-    _ = (pack.verify(), pack.table_sizes());
+    _ = (pack.verify(), table_sizes(&pack));
     let first = if choices[0] < 192 { &pack } else { &WHOLE };
     Game::new(first.clone(), false, Dice::new(choices)).play(&[&pack, &pack, &WHOLE]);
 });

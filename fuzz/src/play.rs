@@ -3,6 +3,7 @@
 use std::hint::black_box;
 
 use underfoot::frame::{Contacts, FootContact, FrameLoop, Strike, VehicleSettings, WalkerSettings, WheelContact};
+use underfoot::internal::{EffectOrigin, Painting, TriangleInfo, Usage};
 use underfoot::{Answer, Answers, Blend, Collider, Hit, Hits, Pack, PatchId, Transform, Volume, Want, World};
 
 use crate::Dice;
@@ -46,7 +47,8 @@ impl Game {
             self.assert_in_range(batched);
             self.assert_in_range(single);
             assert!(surfaces.surfaces()[at].index() < world.surfaces().len());
-            if self.sound {
+            // Trees of boxes end at 1e37.
+            if self.sound && !hit.position().iter().any(|value| (1e36..=f32::MAX).contains(&value.abs())) {
                 assert_eq!((batched, surfaces.surfaces()[at]), (single, single.0.surface), "{hit:?}");
             }
         }
@@ -96,19 +98,20 @@ impl Game {
             black_box((info.is_template(), info.is_overlay(), info.is_proxy(), info.is_solid()));
             black_box((info.distance(position), info.ground(position), info.terrain_size(), info.terrain_samples()));
             black_box((world.collider(info.name()).ok(), world.collider_near(info.node_name(), position).ok()));
-            if let Some(triangle) = info.triangle(dice.below(info.triangle_count())) {
+            if let Some(triangle) = TriangleInfo::of(info, dice.below(info.triangle_count())) {
                 black_box((triangle.material(), triangle.texture(), triangle.varies()));
                 assert!(triangle.surface_at(dice.vector(0.0, 0.5)).0.index() < world.surfaces().len());
             }
-            if let Some(painting) = info.painting() {
+            if let Some(painting) = Painting::of(info) {
                 let texel = painting.size().map(|side| dice.below(side + 1));
                 painting.weights(texel, &mut [0; 8]);
+                assert!(painting.surface_at(texel).index() < world.surfaces().len());
                 assert!(painting.winner(texel).is_none_or(|layer| layer < painting.layers().count()));
             }
         }
-        for surface in world.usage().surfaces {
+        for surface in Usage::of(world).surfaces {
             black_box(world.surface_info(surface).properties().iter().count());
-            black_box(dice.any(world.impacts()).map(|impact| world.effect_origin(surface, impact)));
+            black_box(dice.any(world.impacts()).map(|impact| EffectOrigin::of(world, surface, impact)));
         }
         black_box(world.effects().map(|effect| world.effect_info(effect).properties().iter().count()).sum::<usize>());
         black_box(world.classify(Some("Timber"), Some("planks"), Some("art/slate.png")));
@@ -129,7 +132,7 @@ impl Game {
             (2, Some(collider), _) => _ = world.set_decals(collider, dice.pick(&[None, Some(true), Some(false)])),
             (3 | 4, Some(collider), _) => _ = world.set_transform(collider, transform),
             (5 | 6, Some(collider), _) => colliders.extend(world.spawn(collider, transform)),
-            (7, Some(collider), _) => _ = world.remove(collider),
+            (7, Some(collider), _) => _ = world.remove_collider(collider),
             (8, ..) => colliders.extend(world.add_collider("plain", some)),
             (9, ..) => _ = world.bind_material(pattern, some),
             (10, ..) => _ = world.bind_texture(pattern, some),
@@ -171,7 +174,7 @@ impl Game {
             let wheels: Vec<_> = frame.fleet.due().iter().map(wheel).collect();
             let foot = |&foot| FootContact::new(foot, self.hit()).heading([1.0, 0.0, 0.0]);
             let feet: Vec<_> = frame.crowd.walk(&[1.0]).iter().map(foot).collect();
-            let strikes = [Strike::new(impact, self.hit()).normal(self.dice.vector(-1.0, 1.0))];
+            let strikes = [Strike::new(self.hit()).normal(self.dice.vector(-1.0, 1.0))];
             frame.resolve(&self.world, Contacts::new().due_wheels(&wheels).feet(&feet).strikes(&strikes));
             for sound in frame.commands().sounds() {
                 assert!(sound.asset.index() < self.world.assets().len());

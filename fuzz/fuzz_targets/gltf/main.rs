@@ -6,7 +6,7 @@ mod naive;
 use std::sync::LazyLock;
 
 use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
-use underfoot_bake::survey::Survey;
+use underfoot_bake::internal::Survey;
 use underfoot_fuzz::play::Game;
 use underfoot_fuzz::scene::Gltf;
 use underfoot_fuzz::{Dice, level, put, stays_inside, text};
