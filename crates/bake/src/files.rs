@@ -5,9 +5,9 @@ use std::io::{self, Read, Seek};
 use std::path::{Component, Path, PathBuf};
 use std::{error, fmt};
 
-use crate::diagnostics::{Diagnostic, Sources, Span, near_miss};
+use crate::diagnostics::{Diagnostic, Sources, Span, did_you_mean, near_miss};
 
-const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
+pub(crate) const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
 
 /// Why a file cannot be used. It displays as one line that names the file.
 #[derive(Debug)]
@@ -60,7 +60,7 @@ impl FileError {
             Cause::Missing { near_miss: Some(near) } => {
                 let fold = |path: &Path| path.to_string_lossy().to_lowercase();
                 let case = if fold(near) == fold(&self.path) { " Letter case matters here." } else { "" };
-                Some(format!("did you mean `{}`?{case}", near.display()))
+                Some(did_you_mean(&self.path.to_string_lossy(), &near.to_string_lossy()) + case)
             }
             Cause::LfsPointer => Some("run `git lfs pull` to fetch it".into()),
             _ => None,

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::{fmt, io};
 
 use underfoot_format::container::Fault;
-use underfoot_format::spelling::near_miss;
+use underfoot_format::spelling::{did_you_mean, near_miss};
 
 /// What kind of thing went wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -81,7 +81,7 @@ impl Error {
 
     /// Says that no `what` is called `name`, and which of the `known` it may be a slip for.
     pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Self {
-        let hint = near_miss(name, known).map(|other| format!("; did you mean `{other}`?")).unwrap_or_default();
+        let hint = near_miss(name, known).map(|other| format!("; {}", did_you_mean(name, other))).unwrap_or_default();
         Self::new(ErrorKind::UnknownName, format!("no {what} is named `{name}`{hint}"))
     }
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 pub(crate) use sources::{Sources, Span, Spanned};
-pub(crate) use underfoot_format::spelling::near_miss;
+pub(crate) use underfoot_format::spelling::{did_you_mean, near_miss};
 
 /// How many diagnostics an [`Error`] prints before it only counts the rest.
 pub(crate) const MAX_SHOWN: usize = 100;
@@ -112,7 +112,7 @@ impl Diagnostic {
     /// Adds "did you mean" if one of `known` looks like what `written` was meant to be. Linear in `known`.
     pub(crate) fn suggest<'a>(self, written: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         match near_miss(written, known) {
-            Some(name) => self.help(format!("did you mean `{name}`?")),
+            Some(name) => self.help(did_you_mean(written, name)),
             None => self,
         }
     }

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use underfoot_format::bvh::Bounds;
+use underfoot_format::spelling::encodings;
 
 use super::{ColliderInfo, World};
 use crate::{Collider, Error, ErrorKind, PackId};
@@ -23,16 +24,18 @@ impl ColliderInfo<'_> {
 
 impl World {
     /// The collider with this name, in the oldest pack that has one, else among the plain ones added at run time. Look it up
-    /// once, and keep the handle.
+    /// once, and keep the handle. Letter case matters, but not whether its accents are composed (NFC) or apart (NFD).
     ///
     /// # Errors
     ///
     /// If there is none. The message names a near miss.
     pub fn collider(&self, name: &str) -> Result<Collider, Error> {
         let plain = self.plain_part();
-        let added =
-            || plain.edits.iter().filter(|edit| plain.name(edit.index) == name).find_map(|e| plain.handle(e.index));
-        let found = self.loaded().find_map(|part| part.handle(part.tables().collider_named(name)?)).or_else(added);
+        let found = encodings(name).find_map(|name| {
+            let mut added = plain.edits.iter().filter(|edit| plain.name(edit.index) == name);
+            let baked = self.loaded().find_map(|part| part.handle(part.tables().collider_named(&name)?));
+            baked.or_else(|| added.find_map(|edit| plain.handle(edit.index)))
+        });
         found.ok_or_else(|| Error::unknown("collider", name, self.infos().map(|info| info.name())))
     }
 
@@ -44,7 +47,7 @@ impl World {
     pub fn collider_in(&self, pack: PackId, name: &str) -> Result<Collider, Error> {
         let part = self.parts[self.place_of_pack(pack)?].as_deref().ok_or_else(|| Error::stale("pack"))?;
         let names = self.infos().filter(|info| info.part.key == part.key).map(|info| info.name());
-        let found = part.tables().collider_named(name).and_then(|index| part.handle(index));
+        let found = encodings(name).find_map(|name| part.handle(part.tables().collider_named(&name)?));
         found.ok_or_else(|| Error::unknown("collider", name, names))
     }
 
@@ -59,6 +62,9 @@ impl World {
         if !position.iter().all(|v| v.is_finite()) {
             return Err(Error::invalid("the position is not finite"));
         }
+        let is_baked = |name: &str| self.loaded().any(|part| !part.tables().colliders_of_node(name).is_empty());
+        let baked = encodings(node).find(|name| is_baked(name));
+        let node = baked.as_deref().unwrap_or(node);
         for part in self.loaded() {
             let consider = |best: &mut Option<([f64; 3], Collider)>, index: u32| {
                 let info = ColliderInfo { part, index };

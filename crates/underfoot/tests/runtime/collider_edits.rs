@@ -263,3 +263,17 @@ fn a_mesh_may_have_a_thousand_materials() {
         }
     }
 }
+
+#[test]
+fn a_collider_is_found_whichever_way_its_accents_are_encoded() {
+    let names = ["All\u{e9}e", "Alle\u{301}e"];
+    for (baked, asked) in [(0, 1), (1, 0)] {
+        let world = World::new(yard::variant(yard::RULES, &[(names[baked], 10.0, 3.0)], "planks"));
+        let (pack, name) = (world.packs().next().unwrap().0, names[asked]);
+        for found in [world.collider(name), world.collider_in(pack, name), world.collider_near(name, PLANKS)] {
+            assert_eq!(found.ok(), world.colliders().next());
+        }
+    }
+    let both = World::new(yard::variant(yard::RULES, &names.map(|name| (name, 10.0, 3.0)), "planks"));
+    assert_eq!(names.map(|name| both.collider_info(both.collider(name).unwrap()).unwrap().name()), names);
+}
