@@ -1,11 +1,10 @@
 //! The way out: a finished pack, as bytes or as a file.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::fmt;
 use std::path::{Path, PathBuf};
-use std::{error, fmt};
 
 use crate::compile::Pack;
+use crate::draft::replace_file;
 use crate::{Diagnostic, Error};
 
 /// A pack that is ready to be written, and what its bake found on the way.
@@ -34,40 +33,18 @@ impl Baked {
     }
 
     /// Writes the pack to a new file beside `path`, and then renames that over it. So a failure or a kill leaves the
-    /// previous pack whole, and a game that has the previous one mapped is not disturbed.
+    /// previous pack whole, and a game that has the previous one mapped is not disturbed. The pack keeps its
+    /// permissions, a symbolic link stays one, and drafts that killed bakes left in the folder are removed.
     ///
     /// # Errors
     ///
-    /// The folder does not exist or cannot be written to, or the disk is full.
+    /// The folder does not exist or cannot be written to, the file is read-only, or the disk is full.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        self.replace(path).map_err(|cause| {
+        let Pack { origin, rules, tables } = &self.pack;
+        replace_file(path, |out| tables.write(*origin, rules, out)).map_err(|cause| {
             Diagnostic::error(format!("cannot write `{}`: {cause}", path.display())).in_file(path).into()
         })
-    }
-
-    fn replace(&self, path: &Path) -> Result<(), Box<dyn error::Error>> {
-        match fs::metadata(path) {
-            Ok(found) if found.is_dir() => return Err("it is a folder".into()),
-            // A pipe or a device has no previous pack to keep, and must not be renamed over.
-            Ok(found) if !found.is_file() => return Ok(self.stream(&File::create(path)?)?),
-            _ => {}
-        }
-        // A symbolic link stays one, and the file that it leads to is replaced.
-        let path = path.canonicalize().unwrap_or_else(|_| path.into());
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        // Made by `File`, since a temporary file's own permissions would keep other users from reading the pack.
-        let file = tempfile::Builder::new().prefix(".underfoot-").make_in(folder, |path| File::create_new(path))?;
-        self.stream(file.as_file())?;
-        file.as_file().sync_all()?;
-        file.persist(&path).map_err(|failed| failed.error)?;
-        Ok(())
-    }
-
-    fn stream(&self, file: &File) -> io::Result<()> {
-        let mut out = BufWriter::new(file);
-        self.pack.tables.write(self.pack.origin, &self.pack.rules, &mut out)?;
-        out.flush()
     }
 }
 

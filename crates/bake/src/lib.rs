@@ -65,6 +65,7 @@ mod builder;
 mod compile;
 mod config;
 mod diagnostics;
+mod draft;
 mod files;
 mod image;
 mod import;
@@ -75,6 +76,7 @@ mod table;
 /// What underfoot's own command needs of the compiler beyond its API. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::draft::{create_file, replace_file};
     pub use crate::survey::{Material, Node, Picture, Survey, Triangle};
     pub use crate::table::{Column, Row, Table, open};
 }

@@ -1,15 +1,25 @@
 //! The files that commands write.
 
-use std::fs;
 use std::path::{self, Path, PathBuf};
+
+use underfoot_bake::internal::replace_file;
 
 use crate::failure::{Failure, Outcome};
 use crate::output;
 use crate::text::{self, printable};
 
-/// Writes a whole file, and says so.
+/// Makes a write past the limit on a file's size (`ulimit -f`) fail as one to a full disk does. Left alone, the system
+/// ends the process with no word of which file it was.
+pub(crate) fn survive_size_limit() {
+    #[cfg(unix)]
+    {
+        _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
+    }
+}
+
+/// Writes a whole file or nothing, and says so.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Outcome {
-    fs::write(path, bytes)
+    replace_file(path, |out| out.write_all(bytes))
         .map_err(|cause| Failure::bad_input(format!("cannot write `{}`: {cause}", path.display())))?;
     output::message(format!("wrote {} ({})", printable(&path.to_string_lossy()), text::bytes(bytes.len())));
     Ok(())

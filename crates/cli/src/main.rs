@@ -36,5 +36,6 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    destination::survive_size_limit();
     Cli::parse().command.run().map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }

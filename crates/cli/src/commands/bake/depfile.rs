@@ -1,7 +1,8 @@
 //! The list of a pack's inputs, as the Makefile rule that a C compiler's `-MD -MP` writes.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+
+use underfoot_bake::internal::replace_file;
 
 use crate::failure::{Failure, Outcome};
 
@@ -18,7 +19,7 @@ pub(super) fn write(path: &Path, pack: &Path, dependencies: &[PathBuf]) -> Outco
     text.push('\n');
     // Without a rule of its own, an input that is later deleted stops Make.
     text.extend(inputs.iter().map(|input| format!("\n{input}:\n")));
-    fs::write(path, text).map_err(|error| fail(error.to_string()))
+    replace_file(path, |out| out.write_all(text.as_bytes())).map_err(|error| fail(error.to_string()))
 }
 
 /// The spelling that both Make and Ninja read back as `path`.

@@ -1,4 +1,6 @@
 //! The folder of an export: its files' names, and its manifest.
+//!
+//! Files are written to a folder of drafts inside it, and moved into place once all are whole.
 
 use std::fmt::Display;
 use std::fs::{self, File};
@@ -11,6 +13,8 @@ use serde_json::Value;
 use crate::failure::{Failure, Outcome};
 
 const MANIFEST: &str = "manifest.json";
+/// It has one name, so an export that is killed leaves nothing that the next does not remove.
+const DRAFTS: &str = ".underfoot-export";
 /// The manifest's `format`, by which an earlier export is known.
 const FORMAT: &str = "underfoot-export";
 /// In characters. It leaves room for deep folders within the 260 of a Windows path.
@@ -20,12 +24,13 @@ pub(super) struct Folder {
     path: PathBuf,
     /// How often each stem has been given out, in lower case, since many file systems ignore case.
     stems: FxHashMap<String, usize>,
+    /// The files among the drafts.
+    written: Vec<String>,
 }
 
 impl Folder {
-    /// An earlier export's manifest goes first, so that an export that fails is never taken for a whole one.
     pub fn prepare(path: &Path) -> Outcome<Self> {
-        let folder = Self { path: path.into(), stems: FxHashMap::default() };
+        let folder = Self { path: path.into(), stems: FxHashMap::default(), written: Vec::new() };
         fs::create_dir_all(path)
             .map_err(|cause| Failure::bad_input(format!("cannot make the folder `{}`: {cause}", path.display())))?;
         let manifest = path.join(MANIFEST);
@@ -34,7 +39,6 @@ impl Folder {
             if old.is_none_or(|old| old["format"] != FORMAT) {
                 return Err(folder.cannot_write(MANIFEST, "it is there already, and is not an export's"));
             }
-            fs::remove_file(manifest).map_err(|cause| folder.cannot_write(MANIFEST, cause))?;
         }
         Ok(folder)
     }
@@ -54,13 +58,14 @@ impl Folder {
         if *uses == 1 { stem } else { format!("{stem}.{uses}") }
     }
 
-    pub fn create(&self, file: &str) -> Outcome<BufWriter<File>> {
-        let path = self.path.join(file);
+    pub fn create(&mut self, file: &str) -> Outcome<BufWriter<File>> {
+        let path = self.path.join(DRAFTS).join(file);
+        self.written.push(file.into());
         let created = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create(&path));
         created.map(BufWriter::new).map_err(|cause| self.cannot_write(file, cause))
     }
 
-    pub fn write(&self, file: &str, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
+    pub fn write(&mut self, file: &str, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
         let mut out = self.create(file)?;
         write(&mut out).and_then(|()| out.flush()).map_err(|cause| self.cannot_write(file, cause))
     }
@@ -69,12 +74,26 @@ impl Folder {
         Failure::bad_input(format!("cannot write `{}`: {cause}", self.path.join(file).display()))
     }
 
-    /// Writes the manifest, with these keys. It appears whole or not at all.
-    pub fn finish(self, keys: impl IntoIterator<Item = (&'static str, Value)>) -> Outcome {
+    /// Writes the manifest, with these keys, and moves every file into place. An earlier export's manifest goes first and
+    /// the new one comes last, so that a mix of two exports is never taken for a whole one.
+    pub fn finish(mut self, keys: impl IntoIterator<Item = (&'static str, Value)>) -> Outcome {
         let manifest: Value = [("format", FORMAT.into())].into_iter().chain(keys).collect();
-        let draft = ".underfoot-manifest";
-        self.write(draft, |out| writeln!(out, "{manifest:#}"))?;
-        fs::rename(self.path.join(draft), self.path.join(MANIFEST)).map_err(|cause| self.cannot_write(MANIFEST, cause))
+        self.write(MANIFEST, |out| writeln!(out, "{manifest:#}"))?;
+        let old = self.path.join(MANIFEST);
+        if old.exists() {
+            fs::remove_file(old).map_err(|cause| self.cannot_write(MANIFEST, cause))?;
+        }
+        self.written.iter().try_for_each(|file| {
+            let (draft, path) = (self.path.join(DRAFTS).join(file), self.path.join(file));
+            let moved = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::rename(draft, &path));
+            moved.map_err(|cause| self.cannot_write(file, cause))
+        })
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        _ = fs::remove_dir_all(self.path.join(DRAFTS));
     }
 }
 

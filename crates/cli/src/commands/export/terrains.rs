@@ -71,7 +71,7 @@ impl Terrain<'_> {
         }))
     }
 
-    fn write_surfaces(&self, folder: &Folder, file: &str) -> Outcome {
+    fn write_surfaces(&self, folder: &mut Folder, file: &str) -> Outcome {
         let is_wide = self.world.surfaces().len() > 256;
         let depth = if is_wide { BitDepth::Sixteen } else { BitDepth::Eight };
         write_images(folder, &[file.into()], self.painting.size(), (ColorType::Grayscale, depth), |texel, rows| {
@@ -81,7 +81,7 @@ impl Terrain<'_> {
         })
     }
 
-    fn write_weights(&self, folder: &Folder, files: &[String]) -> Outcome {
+    fn write_weights(&self, folder: &mut Folder, files: &[String]) -> Outcome {
         let mut weights = vec![0; files.len() * 4];
         write_images(folder, files, self.painting.size(), (ColorType::Rgba, BitDepth::Eight), |texel, rows| {
             self.painting.weights(texel, &mut weights);
@@ -108,21 +108,23 @@ impl Terrain<'_> {
 
 /// Writes images of one size side by side. `pixel` appends a texel's bytes to each image's row.
 fn write_images(
-    folder: &Folder,
+    folder: &mut Folder,
     files: &[String],
     [width, height]: [usize; 2],
     (color, depth): (ColorType, BitDepth),
     mut pixel: impl FnMut([usize; 2], &mut [Vec<u8>]),
 ) -> Outcome {
+    let outs = files.iter().map(|file| folder.create(file)).collect::<Outcome<Vec<_>>>()?;
+    let folder = &*folder;
     let failed = |at: usize| move |cause: EncodingError| folder.cannot_write(&files[at], cause);
-    let start = |at: usize| -> Outcome<Writer<BufWriter<File>>> {
-        let mut encoder = Encoder::new(folder.create(&files[at])?, width as u32, height as u32);
+    let start = |(at, out)| -> Outcome<Writer<BufWriter<File>>> {
+        let mut encoder = Encoder::new(out, width as u32, height as u32);
         encoder.set_color(color);
         encoder.set_depth(depth);
         encoder.set_compression(Compression::Fast);
         encoder.write_header().map_err(failed(at))
     };
-    let mut writers = (0..files.len()).map(start).collect::<Outcome<Vec<_>>>()?;
+    let mut writers = outs.into_iter().enumerate().map(start).collect::<Outcome<Vec<_>>>()?;
     let streams = writers.iter_mut().enumerate().map(|(at, writer)| writer.stream_writer().map_err(failed(at)));
     let (mut streams, mut rows) = (streams.collect::<Outcome<Vec<_>>>()?, vec![Vec::new(); files.len()]);
     for row in 0..height {

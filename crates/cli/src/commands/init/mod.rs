@@ -8,12 +8,12 @@ mod placing;
 mod swatches;
 mod words;
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 
 use rustc_hash::FxHashSet;
-use underfoot_bake::internal::Survey;
+use underfoot_bake::internal::{Survey, create_file, replace_file};
 
 use self::census::Census;
 use self::claims::{Claims, Item};
@@ -81,8 +81,8 @@ pub(crate) fn run(args: &Args) -> Outcome {
     match target {
         None => output::print(|out| out.write_all(document.as_bytes()))?,
         Some(path) => {
-            let file = if args.force { File::create(path) } else { File::create_new(path) };
-            file.and_then(|mut file| file.write_all(document.as_bytes())).map_err(cannot_write)?;
+            let write = |out: &mut dyn Write| out.write_all(document.as_bytes());
+            if args.force { replace_file(path, write) } else { create_file(path, write) }.map_err(cannot_write)?;
         }
     }
     summarise(&census, &claims, target, args.place.is_none() && placing == Placing::Apart);
