@@ -14,6 +14,8 @@ use crate::config;
 
 /// The origin is a multiple of this, which makes it zero for most levels.
 const ORIGIN_STEP: f64 = 1024.0;
+/// How far the origin may be from the bulk of the level. Single precision has steps of 1/1024 up to here.
+const MAX_ORIGIN_DRIFT: f64 = 16384.0;
 /// Past this many overlay triangles, a further overlay is covered by its whole box.
 const MAX_OVERLAY_BOXES: usize = 1 << 22;
 
@@ -48,14 +50,24 @@ fn placed(job: &Job, flags: u32) -> Vec<u32> {
 
 /// A round point near the middle of the colliders or, if there are none, of the volumes.
 pub(super) fn origin(job: &Job) -> [f64; 3] {
-    let join = |all: Bounds, one: Bounds| all.join(&one);
     let colliders = placed(job, 0).into_iter().map(|collider| collider_bounds(job, collider, [0.0; 3]));
-    let volumes = job.config.volumes.iter().map(|volume| shape(volume).bounds([0.0; 3]));
-    let candidates = [colliders.fold(Bounds::EMPTY, join), volumes.fold(Bounds::EMPTY, join)];
-    let Some(bounds) = candidates.into_iter().find(|bounds| *bounds != Bounds::EMPTY) else { return [0.0; 3] };
-    let center = |axis: usize| (f64::from(bounds.min[axis]) + f64::from(bounds.max[axis])) / 2.0;
+    let mut boxes: Vec<Bounds> = colliders.filter(|bounds| *bounds != Bounds::EMPTY).collect();
+    if boxes.is_empty() {
+        boxes.extend(job.config.volumes.iter().map(|volume| shape(volume).bounds([0.0; 3])));
+    }
+    let ends = |axis: usize| boxes.iter().flat_map(|bounds| [bounds.min[axis], bounds.max[axis]]).collect();
     // Adding zero turns a negative zero into a plain one.
-    [0, 1, 2].map(|axis| (center(axis) / ORIGIN_STEP).round() * ORIGIN_STEP + 0.0)
+    [0, 1, 2].map(|axis| (middle(ends(axis)) / ORIGIN_STEP).round() * ORIGIN_STEP + 0.0)
+}
+
+/// Halfway between the outermost of some boxes' ends, unless a stray object or corner puts that far from their median.
+fn middle(mut ends: Vec<f32>) -> f64 {
+    ends.sort_unstable_by(f32::total_cmp);
+    let (Some(&least), Some(&most)) = (ends.first(), ends.last()) else { return 0.0 };
+    // Any point between the two middle ends is a median, and a stray is most often the farther from zero.
+    let median = f64::from(0f32.max(ends[ends.len() / 2 - 1]).min(ends[ends.len() / 2]));
+    let halfway = (f64::from(least) + f64::from(most)) / 2.0;
+    if (halfway - median).abs() <= MAX_ORIGIN_DRIFT { halfway } else { median }
 }
 
 /// Fills in the level's record and its volumes. Gives the boxes of all that an overlay or a volume may answer for.

@@ -142,7 +142,8 @@ fn add_colliders(
                 None => (format!("{prefix}{name}"), body.transform),
             };
             if !transform.to_cols_array().iter().all(|value| value.abs() < 1e30) {
-                return Err(format!("{}: its place in the world is not finite", label("node", node.index, &node.name)));
+                let node = label("node", node.index, &node.name);
+                return Err(format!("{node} is too far out or too large: its position and scale must be under 1e30"));
             }
             let name = if name == body.name { node_name } else { job.tables.push_text(&name) };
             let draft = Draft { name, node: node_name, shape, traits: body.traits };

@@ -127,8 +127,10 @@ pub(crate) fn core(solids: &[Solid], up: usize) -> Option<Box3> {
         let is_like = |other: &Piece| {
             other.bounds.longest_side() > side / 5.0 && other.bounds.join(kept.bounds).longest_side() < side * 100.0
         };
-        if kept.weight >= weight * 2.0 / 3.0 && (axis == up || !others.iter().any(is_like)) {
-            pieces.retain(|piece| (kept.bounds.min[axis]..=kept.bounds.max[axis]).contains(&piece.bounds.min[axis]));
+        if kept.weight >= weight * 2.0 / 3.0 {
+            let room = if axis != up && others.iter().any(is_like) { side * 100.0 } else { 0.0 };
+            let near = kept.bounds.min[axis] - room..=kept.bounds.max[axis] + room;
+            pieces.retain(|piece| near.contains(&piece.bounds.min[axis]));
         }
     }
     (pieces.len() < count).then(|| pieces.iter().map(|piece| piece.bounds).fold(Box3::EMPTY, Box3::join))

@@ -43,6 +43,21 @@ impl View {
     /// With `size` pixels along the longer side, and `fineness` samples along each side of a pixel. `path` is for messages.
     /// Also gives phrases for a caption, which say what is not shown as it is.
     pub fn survey(&self, world: &World, path: &Path, size: usize, fineness: usize) -> Outcome<(Survey, Vec<String>)> {
+        self.look(world, path, [size, fineness], false)
+    }
+
+    /// As [`View::survey`], but it may be blank, as for a level of walls, unless a region or a ceiling is to blame.
+    pub fn survey_or_blank(&self, world: &World, path: &Path, size: usize) -> Outcome<(Survey, Vec<String>)> {
+        self.look(world, path, [size, 1], self.region.is_none() && self.ceiling.is_none())
+    }
+
+    fn look(
+        &self,
+        world: &World,
+        path: &Path,
+        grain: [usize; 2],
+        may_be_blank: bool,
+    ) -> Outcome<(Survey, Vec<String>)> {
         let mut solids = self.solids(world, path)?;
         let (up, origin) = (world.up_axis(), world.origin());
         let top = self.ceiling.map_or(f64::INFINITY, |ceiling| ceiling - origin[up]);
@@ -67,9 +82,9 @@ impl View {
             }
             None => shown.with_margin(axes),
         };
-        let frame = Frame::new(rectangle, up, self.left_handed, [size, fineness]);
+        let frame = Frame::new(rectangle, up, self.left_handed, grain);
         let survey = Survey::new(world, &solids, frame, cut);
-        if survey.cells.is_empty() {
+        if survey.cells.is_empty() && !may_be_blank {
             let span = |axis: usize| {
                 let [low, high] = [whole.min, whole.max].map(|end| shown_as(axis, end[axis]));
                 format!("{} from {low} to {high}", ["x", "y", "z"][axis])

@@ -45,8 +45,10 @@ pub(crate) fn run(args: &Args) -> Outcome {
     let findings = findings::document(&world, &Coverage::of(&world));
     args.view.conditions.turn_on(&mut world)?;
     let obstacle = map::obstacle(&world);
-    let survey = obstacle.is_none().then(|| args.view.survey(&world, &args.pack, args.size.into(), 1)).transpose()?;
-    let (survey, remarks) = survey.unzip();
+    let survey =
+        obstacle.is_none().then(|| args.view.survey_or_blank(&world, &args.pack, args.size.into())).transpose()?;
+    let (survey, remarks) = survey.filter(|(survey, _)| !survey.cells.is_empty()).unzip();
+    let obstacle = obstacle.or(survey.is_none().then_some("has nothing that covers a pixel from above"));
     let document = json!({
         "title": open::title(&args.pack),
         "version": env!("CARGO_PKG_VERSION"),
