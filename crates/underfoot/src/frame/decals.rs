@@ -243,7 +243,7 @@ fn transform_of(world: &World, receiver: Option<Collider>) -> Option<DAffine3> {
 
 impl Anchor {
     /// Keeps the decal on its point of the receiver and flat against it, with its own size and right angles. Gives whether
-    /// the receiver is still there.
+    /// the receiver is still there, and has the decal at a finite position.
     fn follow(&mut self, world: &World, decal: &mut Decal) -> bool {
         let Some(now) = transform_of(world, decal.receiver) else { return false };
         if std::mem::replace(&mut self.seen, now) == now {
@@ -259,6 +259,6 @@ impl Anchor {
         let lift = f64::from(decal.lift);
         decal.position = (moved.transform_point3(position - normal * lift) + facing * lift).as_vec3().into();
         (decal.normal, decal.forward) = (facing.as_vec3().into(), along.as_vec3().into());
-        true
+        Vec3::from(decal.position).is_finite()
     }
 }

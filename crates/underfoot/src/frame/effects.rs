@@ -65,10 +65,19 @@ impl<'a> Filled<'a> {
     }
 }
 
+/// A caller's vector with length 1, unless it is zero or not finite.
+#[inline]
+fn direction(vector: [f32; 3]) -> Option<Vec3> {
+    let vector = Vec3::from(vector);
+    // The square of any other length would overflow, or lose its digits.
+    let is_ordinary = (1e-30..1e30).contains(&vector.length_squared());
+    if is_ordinary { vector.try_normalize() } else { vector.as_dvec3().try_normalize().map(|unit| unit.as_vec3()) }
+}
+
 /// A caller's normal with length 1, or the world's up if it has no direction.
 #[inline]
 pub(super) fn unit_normal(world: &World, normal: [f32; 3]) -> Vec3 {
-    Vec3::from(normal).try_normalize().unwrap_or(Vec3::AXES[world.up_axis()])
+    direction(normal).unwrap_or(Vec3::AXES[world.up_axis()])
 }
 
 /// A caller's volume, scale or strength: 0 if it is negative or NaN, and finite.
@@ -147,7 +156,7 @@ impl Stage<'_> {
         let pick = self.random.below(others.clone().count());
         let asset = others.nth(pick).unwrap_or(first);
         *voice = Voice { clip: Some(asset), frame: self.frame };
-        let volume = self.random.between(effect.get(EffectInfo::volume).unwrap_or([1.0; 2])) * blow.volume;
+        let volume = amount(self.random.between(effect.get(EffectInfo::volume).unwrap_or([1.0; 2])) * blow.volume);
         let pitch = self.random.between(effect.get(EffectInfo::pitch).unwrap_or([1.0; 2]));
         (Some(Sound { event, asset, position: blow.position, volume, pitch }), false)
     }
@@ -162,14 +171,15 @@ impl Stage<'_> {
             }
             _ => (effect.own?.decal().get()?, false),
         };
-        let heading = Vec3::from(blow.heading).normalize_or_zero().reject_from_normalized(normal);
+        let heading = direction(blow.heading).unwrap_or_default().reject_from_normalized(normal);
         // What is left of a heading along the normal is rounding, which need not be square to it.
         let forward = if heading.length_squared() > 1e-6 { heading.normalize() } else { self.any_tangent(normal) };
+        let position = Some(Vec3::from(blow.position) + normal * blow.lift).filter(|lifted| lifted.is_finite())?;
         Some(Decal {
             event,
             asset,
             receiver: answer.collider,
-            position: (Vec3::from(blow.position) + normal * blow.lift).into(),
+            position: position.into(),
             normal: normal.into(),
             forward: forward.into(),
             scale: blow.scale,

@@ -103,18 +103,19 @@ impl World {
 
     /// A world of one pack.
     pub fn new(pack: Pack) -> Self {
+        let salt = pack.fingerprint() as u32;
         let mut world = Self {
             catalog: Arc::default(),
             responses: Arc::default(),
             bindings: Arc::default(),
-            parts: vec![Some(Arc::new(Part::of_plain_colliders()))],
+            parts: vec![Some(Arc::new(Part::of_plain_colliders(salt)))],
             order: Vec::new(),
-            patches: Arc::new(Patches::new(pack.origin())),
+            patches: Arc::new(Patches::new(pack.origin(), salt)),
             conditions: Vec::new(),
             swaps: Arc::default(),
             origin: [0.0; 3],
             up: pack.rules().settings.up.into(),
-            salt: pack.fingerprint() as u32,
+            salt,
             level: Level::new(),
             threads: true,
         };

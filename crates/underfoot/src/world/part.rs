@@ -94,9 +94,9 @@ impl Part {
     }
 
     /// The part with key 0. Its first collider has the handle 0, and answers for a hit with nothing in reach.
-    pub fn of_plain_colliders() -> Self {
+    pub fn of_plain_colliders(salt: u32) -> Self {
         let routes = Some(Arc::new(vec![Route::fixed(Code::NOTHING, 0)]));
-        Self { routes, ..Self::new(Pack::empty(), 0, [0.0; 3]) }
+        Self { routes, seats: Some(Arc::new(Seats::of_plain_colliders(salt))), ..Self::new(Pack::empty(), 0, [0.0; 3]) }
     }
 
     pub fn set_origin(&mut self, origin: [f64; 3]) {

@@ -94,13 +94,14 @@ pub(crate) struct Patches {
 }
 
 impl Patches {
-    pub fn new(anchor: [f64; 3]) -> Self {
+    /// Serial numbers start where the salt says, in the lower half of their range, so another world's ids are not these.
+    pub fn new(anchor: [f64; 3], salt: u32) -> Self {
         let (entries, free, cover_bits, tree) = Default::default();
         Self {
             anchor,
             entries,
             free,
-            serial: 0,
+            serial: u64::from(salt) << (31 - PLACE_BITS),
             tree,
             cover: Cover::EMPTY,
             cover_bits,

@@ -36,13 +36,20 @@ pub(crate) struct Seats {
     seat_of: Vec<u32>,
     /// The indices of removed colliders that were added at run time. They keep their seats, a generation on.
     free: Vec<u32>,
+    /// The generation of a new seat.
+    first: u16,
 }
 
 impl Seats {
     /// The seats that `count` baked colliders have without a table.
     pub fn identity(count: usize) -> Self {
         let seats = (0..count as u32).map(|index| Seat { index, generation: 0 }).collect();
-        Self { seats, seat_of: (0..count as u32).collect(), free: Vec::new() }
+        Self { seats, seat_of: (0..count as u32).collect(), free: Vec::new(), first: 0 }
+    }
+
+    /// The seats of a world's plain colliders. Their part's key is 0 in every world, so the salt goes in their generations.
+    pub fn of_plain_colliders(salt: u32) -> Self {
+        Self { first: (salt % (1 << 14)) as u16 + 1, ..Self::identity(1) }
     }
 
     /// The index for a handle's bits below its key, or [`NONE`].
@@ -65,7 +72,7 @@ impl Seats {
             let index = self.seat_of.len() as u32;
             (self.seats.len() < MAX_COLLIDERS).then(|| {
                 self.seat_of.push(self.seats.len() as u32);
-                self.seats.push(Seat { index, generation: 0 });
+                self.seats.push(Seat { index, generation: self.first });
                 index
             })
         })
@@ -90,6 +97,6 @@ impl Seats {
             seat as u32
         };
         let seat_of = (0..).zip(old_of).map(seat_for).collect();
-        (seats.len() <= MAX_COLLIDERS).then_some(Self { seats, seat_of, free: Vec::new() })
+        (seats.len() <= MAX_COLLIDERS).then_some(Self { seats, seat_of, free: Vec::new(), first: self.first })
     }
 }

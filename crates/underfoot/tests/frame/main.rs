@@ -8,3 +8,4 @@ mod level;
 mod schedules;
 mod wheels;
 mod whole;
+mod wild_values;

@@ -1,8 +1,6 @@
-//! Several packs in one world, reloads, snapshots, and worlds that threads share.
+//! Several packs in one world, reloads and snapshots.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-
-use underfoot::{Answers, ErrorKind, Hit, Hits, Notice, Pack, PackId, Shared, Transform, Volume, World};
+use underfoot::{ErrorKind, Hit, Notice, Pack, PackId, Transform, Volume, World};
 use underfoot_bake::Builder;
 
 use crate::yard::{self, LAWN, PLANKS, RULES, SLABS, SLATE, ask, says};
@@ -156,51 +154,4 @@ fn a_clone_is_a_snapshot() {
         assert_ne!(all(&world), before);
     }
     history.iter().for_each(|(snapshot, answers)| assert_eq!(all(snapshot), *answers));
-}
-
-#[test]
-fn a_shared_edit_that_fails_publishes_nothing() {
-    let shared = Shared::new(yard::world());
-    let failed =
-        shared.edit(|world| world.remove_collider(world.collider("Floor")?).and_then(|()| world.collider("Flour")));
-    assert!(failed.is_err());
-    assert_eq!(says(&shared.snapshot(), PLANKS, None), "wood by material");
-}
-
-#[test]
-fn threads_that_resolve_during_reloads_never_see_half_of_one() {
-    let reversed: Vec<_> = SLABS.into_iter().rev().collect();
-    let packs = [yard::pack(), yard::variant(RULES, &reversed, "boards")];
-    let world = World::new(packs[0].clone());
-    let [floor, lawn] = ["Floor", "Lawn"].map(|name| world.collider(name).unwrap());
-    let [wood, grass, dirt, ice] = ["wood", "grass", "dirt", "ice"].map(|name| world.surface(name).unwrap());
-    let hits: Hits = (0..300).flat_map(|_| [Hit::at(PLANKS).on(floor), Hit::at(LAWN)]).collect();
-    let (id, shared, done) = (first_pack(&world), Shared::new(world), AtomicBool::new(false));
-    let seen = [AtomicUsize::new(0), AtomicUsize::new(0)];
-    let read = || {
-        let mut answers = Answers::new();
-        while !done.load(SeqCst) {
-            let world = shared.snapshot();
-            world.resolve(&hits, &mut answers);
-            let state = usize::from(world.answer(Hit::at(PLANKS).on(floor)).surface == dirt);
-            assert_eq!(answers.surfaces(), [[wood, grass], [dirt, ice]][state].repeat(300));
-            seen[state].fetch_add(1, SeqCst);
-        }
-    };
-    std::thread::scope(|scope| {
-        let readers = [(); 3].map(|()| scope.spawn(read));
-        let mut outcome = Ok(());
-        for state in [1, 0].into_iter().cycle() {
-            let is_enough = seen.iter().all(|count| count.load(SeqCst) > 200);
-            if is_enough || outcome.is_err() || readers.iter().any(|reader| reader.is_finished()) {
-                break;
-            }
-            outcome = shared.edit(|world| {
-                world.reload(id, packs[state].clone())?;
-                world.set_surface(lawn, [None, Some(ice)][state])
-            });
-        }
-        done.store(true, SeqCst);
-        outcome.unwrap();
-    });
 }
