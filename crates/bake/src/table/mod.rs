@@ -186,6 +186,10 @@ impl<R: Read> Table<R> {
         let mut closest = (0, self.about_file("has no header: no row names the columns x, y and z"));
         while !(self.ended && self.start == self.end) {
             let length = self.line_length()?;
+            // A pipe has not been through `files::open`.
+            if self.line == 1 && self.unread().starts_with(files::LFS_POINTER) {
+                return Err(FileError { path: self.file.clone(), cause: Cause::LfsPointer }.into());
+            }
             for separator in SEPARATORS {
                 let Some(extent) = self.split_title(separator)? else { continue };
                 let bytes = &self.buffer[self.start..][..extent.length];

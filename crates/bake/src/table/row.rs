@@ -41,7 +41,14 @@ impl<'a> Row<'a> {
     pub fn number(&self, column: Column) -> Result<Option<f64>, Diagnostic> {
         let Some(bytes) = self.bytes(column) else { return Ok(None) };
         let point = if self.header.separator == b';' { b',' } else { b'.' };
-        match short_decimal(bytes, point).or_else(|| any_number(bytes, point)) {
+        if let Some(number) = short_decimal(bytes, point) {
+            return Ok(Some(number));
+        }
+        match any_number(bytes, point) {
+            Some(_) if point == b',' && may_group_thousands(bytes) && self.has_decimal_comma() => {
+                let error = self.invalid(column, "a number that can be read in only one way");
+                Err(error.help("this row has decimal commas, so the point may mark thousands; save it without them"))
+            }
             Some(number) => Ok(Some(number)),
             None => Err(self.not_a_number(column, bytes)),
         }
@@ -82,6 +89,11 @@ impl<'a> Row<'a> {
             None => "empty".into(),
         };
         self.error(column, format!("`{}` must be {wanted}, not {found}", self.header.names[column.0]))
+    }
+
+    fn has_decimal_comma(&self) -> bool {
+        let mut cells = self.cells.iter().map(|cell| &self.bytes[cell.start..cell.end]);
+        cells.any(|bytes| bytes.contains(&b',') && any_number(bytes, b',').is_some())
     }
 
     #[cold]
@@ -126,6 +138,16 @@ fn short_decimal(bytes: &[u8], point: u8) -> Option<f64> {
     }
     let size = value as f64 / POWERS[decimals.unwrap_or(0)];
     Some(f64::from_bits(size.to_bits() | u64::from(negative) << 63))
+}
+
+/// Whether it is like `1.200`, which a spreadsheet with decimal commas writes for 1200.
+fn may_group_thousands(bytes: &[u8]) -> bool {
+    match bytes.strip_prefix(b"-").unwrap_or(bytes) {
+        [b'1'..=b'9', more @ .., b'.', a, b, c] => {
+            more.len() < 3 && more.iter().chain([a, b, c]).all(u8::is_ascii_digit)
+        }
+        _ => false,
+    }
 }
 
 fn any_number(bytes: &[u8], point: u8) -> Option<f64> {

@@ -55,6 +55,15 @@ fn every_way_of_saving_a_table_reads_the_same() {
 }
 
 #[test]
+fn a_point_that_may_mark_thousands_is_refused_beside_decimal_commas() {
+    let x = |row: &str| hits(format!("x;y;z\n{row}\n")).map(|hits| hits[0].0[0].unwrap());
+    assert_eq!(["1.200;0.5;2", "0.200;0,5;2", "1.25;0,5;2"].map(x), [Ok(1.2), Ok(0.2), Ok(1.25)]);
+    for row in ["1.200;0,5;2", "-120.000;0;2,25"] {
+        assert!(x(row).unwrap_err().contains("may mark thousands"), "{row}");
+    }
+}
+
+#[test]
 fn numbers_that_are_not_finite_are_left_to_the_caller() {
     let [x, y, z] = hits("x,y,z\nNaN,-inf,1e999\n").unwrap()[0].0.map(Option::unwrap);
     assert!(x.is_nan() && y == f64::NEG_INFINITY && z == f64::INFINITY);
@@ -108,9 +117,9 @@ proptest! {
 
     #[test]
     fn decimals_round_as_the_standard_parser_rounds_them(text in "-?[0-9]{1,10}(\\.[0-9]{0,10})?") {
-        let read = hits(format!("x;y;z\n{text};{}", text.replace('.', ","))).unwrap()[0].0;
+        let read = hits(format!("x;y;z\n{text}\n{}", text.replace('.', ","))).unwrap();
         let expected = Some(text.parse::<f64>().unwrap().to_bits());
-        prop_assert_eq!(read.map(|number| number.map(f64::to_bits)), [expected, expected, None]);
+        prop_assert_eq!([0, 1].map(|row| read[row].0[0].map(f64::to_bits)), [expected; 2]);
     }
 
     #[test]

@@ -4,14 +4,18 @@ mod bake;
 mod bench;
 mod calls;
 mod check;
+#[cfg(unix)]
+mod destinations;
 mod explain;
 mod export;
 mod init;
 mod inspect;
 mod map;
+mod odd_levels;
 mod query;
 mod readme;
 mod report;
 mod sandbox;
+mod saved_files;
 mod simulate;
 mod watch;
