@@ -8,6 +8,7 @@ if ! command -v cmake >/dev/null || ! command -v valgrind >/dev/null; then
     $root apt-get install -qq --yes cmake valgrind
 fi
 python3 -B crates/capi/generate/generate.py --check
+python3 -B crates/capi/tests/released.py
 cargo build --quiet -p underfoot-cli -p underfoot-capi
 built=$(realpath "${CARGO_TARGET_DIR:-target}/debug")
 scratch=$(mktemp -d)
@@ -15,7 +16,7 @@ trap 'rm -r "$scratch"' EXIT
 
 echo "The library exports just what the header declares"
 diff <(nm -D --defined-only "$built/libunderfoot_capi.so" | grep -o '\buf_.*' | sort) \
-    <(grep -oP '^(uf_status |const char \*)\Kuf_\w+' crates/capi/include/underfoot.h | sort)
+    <(grep -oP '^(uf_status |uint32_t |const char \*)\Kuf_\w+' crates/capi/include/underfoot.h | sort)
 
 cmake -S crates/capi -B "$scratch/package" -DUNDERFOOT_PREBUILT="$built" --log-level=warning
 cmake --install "$scratch/package" --prefix "$scratch/prefix"

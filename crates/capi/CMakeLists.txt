@@ -23,7 +23,7 @@ endif()
 
 configure_package_config_file(cmake/underfoot-config.cmake.in underfoot-config.cmake
     INSTALL_DESTINATION lib/cmake/underfoot)
-write_basic_package_version_file(underfoot-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(underfoot-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/underfoot-config.cmake ${PROJECT_BINARY_DIR}/underfoot-config-version.cmake
     DESTINATION lib/cmake/underfoot)
 install(FILES include/underfoot.h DESTINATION include)

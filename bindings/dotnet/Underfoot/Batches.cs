@@ -5,7 +5,8 @@ using System.Runtime.InteropServices;
 
 namespace Underfoot
 {
-    /// <summary>One field of every hit, read in place: an array, or a member in an array of your own structs.</summary>
+    /// <summary>One field of every hit, read in place: an array, or a member in an array of your own structs. Only
+    /// <c>default</c> and a null array leave it out. An empty one fits only an empty batch.</summary>
     public readonly unsafe ref struct Column<T> where T : unmanaged
     {
         internal readonly ReadOnlySpan<byte> Bytes;
@@ -21,7 +22,7 @@ namespace Underfoot
         public static Column<T> Of<TItem>(ReadOnlySpan<TItem> items, int offset) where TItem : unmanaged
         {
             if (offset < 0 || offset > sizeof(TItem) - sizeof(T)) throw new ArgumentOutOfRangeException(nameof(offset));
-            return items.IsEmpty ? default : new Column<T>(MemoryMarshal.AsBytes(items).Slice(offset), sizeof(TItem), items.Length);
+            return new Column<T>(MemoryMarshal.AsBytes(items).Slice(items.IsEmpty ? 0 : offset), sizeof(TItem), items.Length);
         }
 
         /// <summary>The whole of each value.</summary>
@@ -31,9 +32,9 @@ namespace Underfoot
         public static implicit operator Column<T>(Span<T> values) => Of<T>(values, 0);
 
         /// <summary>The whole of each value.</summary>
-        public static implicit operator Column<T>(T[] values) => Of<T>(values, 0);
+        public static implicit operator Column<T>(T[]? values) => values == null ? default : Of<T>(values, 0);
 
-        internal RawColumn At(byte* pinned, int count) => Count == 0 || Count == count
+        internal RawColumn At(byte* pinned, int count) => Stride == 0 || Count == count
             ? new RawColumn { First = pinned, Stride = (nuint)Stride }
             : throw new ArgumentException($"a column has {Count} values for {count} positions");
     }
@@ -66,7 +67,7 @@ namespace Underfoot
         public Span<bool> Decals;
         /// <summary>The winning surfaces' frictions.</summary>
         public Span<float> Frictions;
-        /// <summary>Their rolling resistances. It needs <see cref="Frictions"/>.</summary>
+        /// <summary>Their rolling resistances.</summary>
         public Span<float> RollingResistances;
         /// <summary>The dearest column.</summary>
         public Span<Blend> Blends;
@@ -117,7 +118,7 @@ namespace Underfoot
             }
         }
 
-        private static Span<T> Room<T>(Span<T> column, int count) => column.IsEmpty || column.Length >= count
+        private static Span<T> Room<T>(Span<T> column, int count) => column == default || column.Length >= count
             ? column
             : throw new ArgumentException($"a column has room for {column.Length} answers, not {count}");
     }

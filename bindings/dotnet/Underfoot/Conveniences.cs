@@ -5,13 +5,6 @@ using System.Runtime.InteropServices;
 
 namespace Underfoot
 {
-    public partial struct Hit
-    {
-        /// <summary>A position, and whatever else is known of a contact.</summary>
-        public Hit(Vector3 position, ColliderId collider = ColliderId.None, int triangle = -1, ImpactId impact = ImpactId.None) =>
-            (Position, Collider, Triangle, Impact) = (position, collider, triangle, impact);
-    }
-
     /// <summary>The surfaces of a blend.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public readonly struct FourSurfaces
@@ -25,10 +18,21 @@ namespace Underfoot
         };
     }
 
+    public sealed partial class Frame
+    {
+        /// <summary>Gives a walker's last step, taken or skipped, and whether it has had one.</summary>
+        public bool TryGetLastStep(WalkerId walker, out Step step)
+        {
+            step = default;
+            return LastStep(walker, MemoryMarshal.CreateSpan(ref step, 1)) > 0;
+        }
+    }
+
     public sealed partial class SceneData
     {
         /// <summary>Adds a material whose main texture, if it has one, follows the first set of coordinates.</summary>
-        public int AddMaterial(string name, string? texture = null) => AddMaterial(name, null, texture, TextureMapping.Default);
+        public int AddMaterial(string name, string? tag = null, string? texture = null) =>
+            AddMaterial(name, tag, texture, TextureMapping.Default);
 
         /// <summary>Adds a collider with no parent and no tag.</summary>
         public int AddNode(string name, Matrix4x4 transform, int mesh) => AddNode(name, transform, mesh, -1, null);

@@ -23,6 +23,23 @@ namespace Underfoot
         public override bool IsInvalid => handle == IntPtr.Zero;
     }
 
+    /// <summary>The native library.</summary>
+    public static class UnderfootLibrary
+    {
+        /// <summary>Its release, which should be no earlier than that of these bindings.</summary>
+        public static Version Version
+        {
+            get
+            {
+                int number = (int)uf_version();
+                return new Version(number / 1000000, number / 1000 % 1000, number % 1000);
+            }
+        }
+
+        [DllImport(Native.Library, CallingConvention = Native.Convention)]
+        private static extern uint uf_version();
+    }
+
     internal static class Native
     {
         internal const string Library = "underfoot_capi";

@@ -37,9 +37,12 @@ int main(int argc, char **argv) {
     void *rust = baseline_open(argv[argc - 1]);
     for (int kind = 0; kind < 4; kind++) {
         bool structs = kind & 1, mixed = kind & 2;
-        uf_hit_columns in = {sizeof in, COUNT, COLUMN(positions, position), COLUMN(colliders, collider),
-                             COLUMN(triangles, triangle), COLUMN(impacts, impact)};
-        uf_answer_columns out = {sizeof out, surfaces, sources, found, effects, decals, frictions, resistances, NULL};
+        uf_hit_columns in = uf_hit_columns_init();
+        in.count = COUNT, in.positions = COLUMN(positions, position), in.colliders = COLUMN(colliders, collider);
+        in.triangles = COLUMN(triangles, triangle), in.impacts = COLUMN(impacts, impact);
+        uf_answer_columns out = uf_answer_columns_init();
+        out.surfaces = surfaces, out.sources = sources, out.colliders = found, out.effects = effects;
+        out.decals = decals, out.frictions = frictions, out.rolling_resistances = resistances;
         double ratios[ROUNDS], times[ROUNDS];
         for (int round = 0; round < ROUNDS; round++) {
             for (int i = 0; i < COUNT; i++) {

@@ -58,7 +58,9 @@ def struct(item: Item) -> str:
     body = "internal uint Size;\n" if item.grows else ""
     for field in item.fields:
         form, member = type_of(field.rust), pascal(field.name)
-        if form.kind == "bool":
+        if form.kind == "reserved":
+            body += f"private readonly byte {', '.join(f'_{field.name}_{at}' for at in range(form.length))};\n"
+        elif form.kind == "bool":
             # Some runtimes pass no pointer to a struct that holds a bool.
             own = f"_{camel(field.name)}"
             body += f"private byte {own};\n{summary(field.doc)}"
@@ -69,7 +71,7 @@ def struct(item: Item) -> str:
             body += f"{summary(field.doc)}public {'Raw' * (form.c in INTERNAL)}{form.cs} {member};\n"
     doc = item.doc
     if item.defaults:
-        doc += " Start from `Default`."
+        doc += " Start from `Default` or a constructor with arguments: one that is all zeros is refused."
         body += f"\n{summary('The defaults.')}public static readonly {name} Default = Defaults();\n\n"
         fill = f"var value = new {name} {{ Size = (uint)sizeof({name}) }};\nNative.Check({item.defaults}(&value));\n"
         body += block(f"private static {name} Defaults()", fill + "return value;\n")
@@ -144,15 +146,20 @@ def method(item: Item, owner: str, growing: set[str]) -> str:
 
 
 def whole_list(item: Item, name: str, element: str, parameters: list[str], owner: str) -> str:
-    """A frame's lists are read in every frame and on one thread, so each keeps its array. Others give a new one."""
+    """A frame's lists are read in every frame and on one thread, so each keeps its array. Others give a new one.
+
+    A frame's list that takes an argument has no such form: one vehicle's answer would overwrite another's.
+    """
     given = "".join(f"{parameter.split()[-1]}, " for parameter in parameters)
     head = f"{name}({', '.join(parameters)})"
     if owner != "uf_frame":
         body = f"var all = new {element}[{name}({given}Span<{element}>.Empty)];\n{name}({given}all);\nreturn all;\n"
         return "\n" + block(f"{summary(item.doc)}public {element}[] {head}", body)
+    if parameters:
+        return ""
     room = f"_{name[0].lower()}{name[1:]}"
-    body = f"int count = {name}({given}{room});\n"
-    body += f"if (count > {room}.Length) {name}({given}{room} = new {element}[2 * count]);\nreturn {room}.AsSpan(0, count);\n"
+    body = f"int count = {name}({room});\n"
+    body += f"if (count > {room}.Length) {name}({room} = new {element}[2 * count]);\nreturn {room}.AsSpan(0, count);\n"
     doc = summary(item.doc + " The next call of this method overwrites the span.")
     return f"\nprivate {element}[] {room} = Array.Empty<{element}>();\n\n" + block(
         f"{doc}public ReadOnlySpan<{element}> {head}", body
@@ -170,6 +177,7 @@ def ids() -> list[str]:
         parts.append(block(f"{summary(doc)}public enum {TYPES[rust].cs} : {TYPES[f'u{bits}'].cs}", none))
     for name, (_, bits, doc) in ENUMS.items():
         body = "".join(f"{summary(v.doc or f'{v.name}.')}{v.name} = {v.rust},\n" for v in variants(name))
+        doc += " Later releases may add values."
         parts.append(block(f"{summary(doc)}public enum {name} : {'int' if bits == 32 else 'byte'}", body))
     return parts
 

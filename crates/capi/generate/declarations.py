@@ -11,7 +11,10 @@ DOC = r"((?: *///.*\n)+)"
 
 @dataclass(frozen=True)
 class Type:
-    """A Rust type's names in C and C#. `kind` is number, bool, id, enum, array, struct, handle, text or pointer."""
+    """A Rust type's names in C and C#.
+
+    `kind` is number, bool, id, enum, array, struct, handle, text, pointer or reserved.
+    """
 
     kind: str
     c: str
@@ -35,7 +38,7 @@ class Field:
 
 @dataclass
 class Item:
-    """A handle, a struct or a function."""
+    """A handle, a struct or a function. `grew_at` is the first field that a struct gained after its release."""
 
     name: str
     doc: str
@@ -43,6 +46,7 @@ class Item:
     grows: bool = False
     given: bool = False
     defaults: str = ""
+    grew_at: str = ""
 
 
 @dataclass
@@ -83,7 +87,7 @@ IDS = [
 # The crate that defines each, its bits, and what it is.
 ENUMS = {
     "Status": ("capi", 32, "What a call came to."),
-    "Source": ("underfoot", 8, "What decided a surface, in the order that they are tried."),
+    "Source": ("underfoot", 8, "What decided a surface."),
     "ColliderKind": ("underfoot", 8, "What shape a collider has."),
     "LoopKind": ("underfoot", 8, "Which of a wheel's two loops."),
     "LoopAction": ("underfoot", 8, "What to do with a loop."),
@@ -118,6 +122,8 @@ def type_of(rust: str) -> Type:
     if rust.startswith("*mut "):
         target = type_of(rust.removeprefix("*mut "))
         return Type("pointer", f"{target.c} *", f"{target.cs}*")
+    if reserved := re.fullmatch(r"Reserved<(\d+)>", rust):
+        return Type("reserved", "uint8_t", "byte", int(reserved[1]))
     wrapped = re.fullmatch(r"(?:Option|Box)<(.+)>", rust)
     return type_of(wrapped[1]) if wrapped else TYPES[rust]
 
@@ -134,7 +140,9 @@ def variants(name: str) -> list[Field]:
     found = re.findall(DOC + r"(?: *#.*\n)* *(\w+)(?: = (\d+))?,", body)
     own = crate == "capi"
     listed = [Field(word, value or str(at), prose(doc) if own else "") for at, (doc, word, value) in enumerate(found)]
-    return [*listed, Field("None", "255")] if name == "Skip" else listed
+    if name == "Skip":
+        return [Field("None", "0"), *(Field(variant.name, str(int(variant.rust) + 1)) for variant in listed)]
+    return listed
 
 
 def argument(text: str) -> Field:
@@ -151,23 +159,26 @@ def argument(text: str) -> Field:
     return Field(name, rust)
 
 
+def member(text: str, struct: str) -> Field:
+    if reserved := re.fullmatch(r" *_(reserved\d*): (Reserved<\d+>) = Reserved,", text):
+        return Field(reserved[1], reserved[2])
+    if found := re.fullmatch(DOC + r" *(\w+): (.+?)(?: = .+)?,", text):
+        return Field(found[2], found[3], prose(found[1]))
+    raise ValueError(f"each field of {struct} needs a comment and one line")
+
+
 def topic(name: str) -> Topic:
     source = (CRATE / "src" / f"{name}.rs").read_text("utf-8").replace("<'_>", "")
     found = Topic(name, source.splitlines()[0].removeprefix("//! "))
     for doc, c, rust in re.findall(DOC + r" *(uf_\w+) = (\w+), uf_\w+_free", source):
         TYPES[rust] = Type("handle", c, pascal(c))
         found.handles.append(Item(c, prose(doc)))
-    struct = DOC + r" *(growing|fixed) (\w+) for (\w+) as it {\n((?:.*\n)*?)    }([^;]*);"
-    for doc, kind, c, rust, body, rest in re.findall(struct, source):
+    struct = DOC + r" *(growing|fixed) (\w+) for (\w+) as it(?: grew at (\w+))? {\n((?:.*\n)*?)    }([^;]*);"
+    for doc, kind, c, rust, grew_at, body, rest in re.findall(struct, source):
         TYPES[rust] = Type("struct", c, pascal(c))
-        members = [
-            re.fullmatch(DOC + r" *(\w+): (.+?)(?: = .+)?,", text) for text in re.findall(r"(?: *///.*\n)*.+", body)
-        ]
-        fields = [Field(member[2], member[3], prose(member[1])) for member in members if member]
-        if len(fields) != len(members):
-            raise ValueError(f"each field of {c} needs a comment and one line")
+        fields = [member(text, c) for text in re.findall(r"(?: *///.*\n)*.+", body)]
         defaults = "".join(re.findall(r"default (uf_\w+) =", rest))
-        found.structs.append(Item(c, prose(doc), fields, kind == "growing", "=>" in rest, defaults))
+        found.structs.append(Item(c, prose(doc), fields, kind == "growing", "=>" in rest, defaults, grew_at))
     for doc, c, arguments in re.findall(DOC + r" *fn (uf_\w+)\(([^)]*)\)", source):
         fields = [argument(text) for text in arguments.split(",") if text.strip()]
         found.functions.append(Item(c, prose(doc), fields))
@@ -177,3 +188,10 @@ def topic(name: str) -> Topic:
 def topics() -> list[Topic]:
     """Every topic, each after those whose structs it uses."""
     return [topic(name) for name in TOPICS.split()]
+
+
+def version() -> list[str]:
+    """The major, minor and patch numbers."""
+    manifest = (CRATE.parent.parent / "Cargo.toml").read_text("utf-8")
+    (found,) = re.findall(r'^version = "(\d+)\.(\d+)\.(\d+)', manifest, re.MULTILINE)
+    return list(found)

@@ -2,7 +2,18 @@
 
 import textwrap
 
-from declarations import CRATE, ENUMS, IDS, Field, Item, Topic, snake, type_of, variants
+from declarations import (
+    CRATE,
+    ENUMS,
+    IDS,
+    Field,
+    Item,
+    Topic,
+    snake,
+    type_of,
+    variants,
+    version,
+)
 
 
 def comment(text: str, indent: str = "") -> str:
@@ -42,13 +53,28 @@ def function(item: Item) -> str:
     return comment(" ".join([item.doc, *runs])) + text.replace("~", " ") + "\n"
 
 
+def init(item: Item) -> str:
+    """A struct that cannot grow needs no call to the library for its defaults."""
+    name = item.name
+    if item.grows:
+        return f"UF_DEFINE_INIT({name}, {item.defaults or '(void)'})\n"
+    if not item.given or all(type_of(field.rust).kind != "reserved" for field in item.fields):
+        return ""
+    nones = "".join(f"    value.{field.name} = UF_NO_INDEX;\n" for field in item.fields if field.rust == "Option<Index>")
+    body = f"    {name} value;\n    memset(&value, 0, sizeof value);\n{nones}    return value;\n"
+    return f"static inline {name} {name}_init(void) {{\n{body}}}\n"
+
+
 def struct(item: Item) -> str:
     name = item.name
     text = comment(item.doc) + f"typedef struct {name} {{\n" + ("    uint32_t size;\n" if item.grows else "")
-    text += "".join(f"{comment(field.doc, '    ')}    {member(field)};\n" for field in item.fields) + f"}} {name};\n"
+    for field in item.fields:
+        text += "    // Added by later releases:\n" if field.name == item.grew_at.removeprefix("_") else ""
+        text += f"{comment(field.doc, '    ')}    {member(field)};\n"
+    text += f"}} {name};\n"
     if item.defaults:
         text += f"/// Fills in the defaults.\nuf_status {item.defaults}({name} *value);\n"
-    return text + (f"UF_DEFINE_INIT({name}, {item.defaults or '(void)'})\n" if item.grows else "")
+    return text + init(item)
 
 
 def enum(name: str) -> str:
@@ -74,6 +100,8 @@ def header(topics: list[Topic]) -> str:
     ids = "".join(f"{comment(doc)}typedef uint{bits}_t uf_{name};\n" for _, name, bits, doc in IDS)
     handles = [handle(item) for topic in topics for item in topic.handles]
     frame = (CRATE / "generate" / "header.h.in").read_text("utf-8")
+    for part, number in zip(("@MAJOR@", "@MINOR@", "@PATCH@"), version(), strict=True):
+        frame = frame.replace(part, number)
     return frame.replace("@TYPES@\n", "\n".join([ids, *map(enum, ENUMS), *handles])).replace(
         "@TOPICS@\n", "\n".join(map(section, topics))
     )

@@ -5,12 +5,17 @@
 //   and a call that fails writes none. Null, where it is not allowed, is UF_INVALID_ARGUMENT.
 // - A handle that a function makes is yours to `_free`, once. Freeing null does nothing. While a call takes a handle
 //   without `const`, no other thread may use that handle.
-// - A struct that starts with `size` may grow in later releases. Start each from its `_init` function, which sets the
-//   size and the defaults, whether you or the library will fill it. In an array, only the first one's size is read.
+// - Start a struct from its `_init` function, if it has one. That sets the defaults, and zeroes the `reserved` members,
+//   which must stay zero and which a later release may rename and use.
+// - A struct that starts with `size` may grow in later releases, so it needs `_init` even if the library will fill it.
+//   In an array that the library fills, only the first one does.
+// - Later releases only add, so a program that was built with this header runs with their libraries. Any enum may gain
+//   values: give each `switch` a default, and read nothing into their order.
 // - A function that takes `capacity` and `count` writes as many items as fit, and sets `count` to how many there are.
 // - Strings and paths are UTF-8. Positions are relative to the world's origin. A quaternion is x, y, z, w. A transform
 //   is a 4 x 4 matrix, column after column, with the position in elements 12 to 14.
-// - The id 0 stands for none, except for a surface and a key.
+// - The id 0 stands for none, except for a surface and a key. UF_NO_SURFACE is UF_INVALID_ARGUMENT, unless a function
+//   says what it does with no surface.
 
 #ifndef UNDERFOOT_H
 #define UNDERFOOT_H
@@ -24,10 +29,18 @@
 extern "C" {
 #endif
 
+/// The release of this header.
+#define UF_VERSION_MAJOR 0
+#define UF_VERSION_MINOR 1
+#define UF_VERSION_PATCH 0
+#define UF_VERSION (UF_VERSION_MAJOR * 1000000u + UF_VERSION_MINOR * 1000u + UF_VERSION_PATCH)
+
 /// No surface.
 #define UF_NO_SURFACE UINT16_MAX
 /// No triangle, material, mesh, parent or cap.
 #define UF_NO_INDEX UINT32_MAX
+/// The stride of a column that has one value for all hits.
+#define UF_STRIDE_SAME SIZE_MAX
 
 #define UF_DEFINE_INIT(type, defaults) \
     static inline type type##_init(void) { \
@@ -100,7 +113,7 @@ enum {
     UF_PANIC = 11,
 };
 
-/// What decided a surface, in the order that they are tried.
+/// What decided a surface.
 typedef uint8_t uf_source;
 enum {
     UF_SOURCE_INVALID = 0,
@@ -143,12 +156,12 @@ enum {
 /// Why a step was not taken.
 typedef uint8_t uf_skip;
 enum {
-    UF_SKIP_INACTIVE = 0,
-    UF_SKIP_STATE = 1,
-    UF_SKIP_WAITING = 2,
-    UF_SKIP_NOT_GROUND = 3,
-    UF_SKIP_REPLACED = 4,
-    UF_SKIP_NONE = 255,
+    UF_SKIP_NONE = 0,
+    UF_SKIP_INACTIVE = 1,
+    UF_SKIP_STATE = 2,
+    UF_SKIP_WAITING = 3,
+    UF_SKIP_NOT_GROUND = 4,
+    UF_SKIP_REPLACED = 5,
 };
 
 /// What a texture coordinate outside 0 to 1 reads.
@@ -190,6 +203,9 @@ uf_status uf_bake_free(uf_bake *handle);
 
 /// The message of this thread's last failure, until its next. It is never null.
 const char *uf_last_error(void);
+
+/// The `UF_VERSION` of the library, which should be no less than that of the header.
+uint32_t uf_version(void);
 
 // ---- Packs and worlds -----------------------------------------------------------------------------------------------
 
@@ -252,7 +268,7 @@ uf_status uf_shared_world_snapshot(const uf_shared_world *shared, uf_world *worl
 /// The surface with this name. Its id lasts through loads and reloads.
 uf_status uf_world_surface(const uf_world *world, const char *name, uf_surface *surface);
 
-/// The name of a surface.
+/// The name of a surface, which is empty for no surface.
 uf_status uf_world_surface_name(const uf_world *world, uf_surface surface, uf_text *name);
 
 /// Every surface, in the order of their ids.
@@ -346,7 +362,7 @@ uf_status uf_world_ground(const uf_world *world, uf_collider terrain, const floa
 
 // ---- Single hits ----------------------------------------------------------------------------------------------------
 
-/// A position, and whatever else is known of a contact.
+/// A position, and whatever else is known of a contact. One that is all zeros names triangle 0.
 typedef struct uf_hit {
     /// Relative to the world's origin.
     float position[3];
@@ -356,7 +372,14 @@ typedef struct uf_hit {
     uf_collider collider;
     /// What hit it. With 0, the fallback impact is taken.
     uf_impact impact;
+    uint8_t reserved[6];
 } uf_hit;
+static inline uf_hit uf_hit_init(void) {
+    uf_hit value;
+    memset(&value, 0, sizeof value);
+    value.triangle = UF_NO_INDEX;
+    return value;
+}
 
 /// The answer to one hit.
 typedef struct uf_answer {
@@ -375,6 +398,7 @@ typedef struct uf_answer {
     float friction;
     /// The surface's rolling resistance.
     float rolling_resistance;
+    uint8_t reserved[4];
 } uf_answer;
 UF_DEFINE_INIT(uf_answer, (void))
 
@@ -402,13 +426,14 @@ uf_status uf_world_blend(const uf_world *world, const uf_hit *hit, uf_blend *ble
 typedef struct uf_column {
     /// The first hit's value, or null if the hits have no such field.
     const void *first;
-    /// The bytes from one value to the next. With 0, every hit has the same.
+    /// The bytes from one value to the next. 0 is a plain array. With `UF_STRIDE_SAME`, every hit has the first value.
     size_t stride;
 } uf_column;
 
 /// A batch of hits in your own arrays, which are read in place.
 typedef struct uf_hit_columns {
     uint32_t size;
+    uint8_t reserved[4];
     /// How many hits there are.
     size_t count;
     /// Three floats each. Required.
@@ -425,6 +450,7 @@ UF_DEFINE_INIT(uf_hit_columns, (void))
 /// Your own arrays for a batch's answers, each with room for every hit. One that is null costs nothing.
 typedef struct uf_answer_columns {
     uint32_t size;
+    uint8_t reserved[4];
     /// Required.
     uf_surface *surfaces;
     /// What decided each surface.
@@ -437,7 +463,7 @@ typedef struct uf_answer_columns {
     bool *decals;
     /// The winning surfaces' frictions.
     float *frictions;
-    /// Their rolling resistances. It needs `frictions`.
+    /// Their rolling resistances.
     float *rolling_resistances;
     /// The dearest column.
     uf_blend *blends;
@@ -628,7 +654,13 @@ typedef struct uf_wheel {
     uf_vehicle vehicle;
     /// Which it is, from 0.
     uint32_t index;
+    uint8_t reserved[4];
 } uf_wheel;
+static inline uf_wheel uf_wheel_init(void) {
+    uf_wheel value;
+    memset(&value, 0, sizeof value);
+    return value;
+}
 
 /// What a vehicle is.
 typedef struct uf_vehicle_settings {
@@ -641,6 +673,7 @@ typedef struct uf_vehicle_settings {
     uf_impact skid;
     /// Whether friction and rolling resistance are mixed by the layers' weights.
     bool blended;
+    uint8_t reserved[1];
     /// Seconds from one wheel's sample to the next wheel's, up to 60. With 0, every wheel is due in every frame.
     float interval;
 } uf_vehicle_settings;
@@ -651,6 +684,7 @@ UF_DEFINE_INIT(uf_vehicle_settings, uf_vehicle_settings_defaults)
 /// A wheel on the ground.
 typedef struct uf_wheel_contact {
     uint32_t size;
+    uint8_t reserved[4];
     /// Which wheel.
     uf_wheel wheel;
     /// Where it touches, and what. The impact is not read.
@@ -661,6 +695,7 @@ typedef struct uf_wheel_contact {
     float roll;
     /// How strongly it skids, in the same way. Above 0, it leaves skid marks.
     float skid;
+    uint8_t reserved2[4];
 } uf_wheel_contact;
 /// Fills in the defaults.
 uf_status uf_wheel_contact_defaults(uf_wheel_contact *value);
@@ -671,6 +706,7 @@ typedef struct uf_wheel_state {
     uint32_t size;
     /// Its surface, or no surface in the air.
     uf_surface surface;
+    uint8_t reserved[2];
     /// Its friction, with its tyre's grip. In the air it keeps the last.
     float friction;
     /// Its rolling resistance, likewise.
@@ -711,7 +747,13 @@ typedef struct uf_foot {
     uf_walker walker;
     /// Which it is, from 0. Even feet are left feet.
     uint32_t index;
+    uint8_t reserved[4];
 } uf_foot;
+static inline uf_foot uf_foot_init(void) {
+    uf_foot value;
+    memset(&value, 0, sizeof value);
+    return value;
+}
 
 /// What a walker is.
 typedef struct uf_walker_settings {
@@ -734,6 +776,7 @@ typedef struct uf_walker_settings {
     float wait;
     /// The physics layers that are ground to it, a bit for each.
     uint32_t ground_layers;
+    uint8_t reserved[4];
     /// Bit n lets it step in state n. With none, every state does.
     uint64_t allowed_states;
 } uf_walker_settings;
@@ -744,6 +787,7 @@ UF_DEFINE_INIT(uf_walker_settings, uf_walker_settings_defaults)
 /// A foot that has come down.
 typedef struct uf_foot_contact {
     uint32_t size;
+    uint8_t reserved[4];
     /// Which foot.
     uf_foot foot;
     /// Where it touches, and what. An impact here replaces the walker's for this step.
@@ -758,6 +802,7 @@ typedef struct uf_foot_contact {
     float volume;
     /// Whether what it touches is a trigger, which is never ground.
     bool trigger;
+    uint8_t reserved2[7];
 } uf_foot_contact;
 /// Fills in the defaults.
 uf_status uf_foot_contact_defaults(uf_foot_contact *value);
@@ -770,6 +815,7 @@ typedef struct uf_step {
     uf_surface surface;
     /// Why it was skipped, if it was.
     uf_skip skipped;
+    uint8_t reserved[1];
     /// Which foot.
     uf_foot foot;
     /// The seconds for which the cap deferred it.
@@ -786,12 +832,14 @@ typedef struct uf_step {
     bool throttled;
     /// Whether it left nothing because a corner overhung.
     bool overhung;
+    uint8_t reserved2[2];
 } uf_step;
 UF_DEFINE_INIT(uf_step, (void))
 
 /// How many steps were taken, and how many skipped for each reason.
 typedef struct uf_step_counts {
     uint32_t size;
+    uint8_t reserved[4];
     /// Taken.
     uint64_t steps;
     /// The walker was inactive.
@@ -845,6 +893,7 @@ uf_status uf_frame_step_counts(const uf_frame *frame, uf_walker walker, uf_step_
 /// An impact that is neither a step nor a wheel, such as a bullet.
 typedef struct uf_strike {
     uint32_t size;
+    uint8_t reserved[4];
     /// Where it is, on what, and what struck.
     uf_hit hit;
     /// Whose sound it is. Strikes with 0 share one emitter.
@@ -859,6 +908,7 @@ typedef struct uf_strike {
     float scale;
     /// How far its decal is lifted along the normal.
     float lift;
+    uint8_t reserved2[4];
 } uf_strike;
 /// Fills in the defaults.
 uf_status uf_strike_defaults(uf_strike *value);
@@ -912,6 +962,7 @@ typedef struct uf_frame_event {
     uf_effect effect;
     /// The walker's volume times the contact's, or the strike's.
     float volume;
+    uint8_t reserved[4];
 } uf_frame_event;
 UF_DEFINE_INIT(uf_frame_event, (void))
 
@@ -972,6 +1023,7 @@ typedef struct uf_state_change {
     uint32_t event;
     /// The state.
     uf_asset state;
+    uint8_t reserved[4];
     /// What was hit.
     uf_collider collider;
 } uf_state_change;
@@ -984,6 +1036,7 @@ typedef struct uf_loop {
     uf_loop_kind kind;
     /// What to do.
     uf_loop_action action;
+    uint8_t reserved[2];
     /// Whose it is.
     uf_wheel wheel;
     /// The effect to run, or the one that stops.
@@ -1000,6 +1053,7 @@ typedef struct uf_loop {
     uf_asset dust;
     /// The effect's count of them.
     uint32_t dust_count;
+    uint8_t reserved2[4];
 } uf_loop;
 UF_DEFINE_INIT(uf_loop, (void))
 
@@ -1022,6 +1076,7 @@ typedef struct uf_skid_mark {
     float strength;
     /// Whether it starts a new mark.
     bool first;
+    uint8_t reserved[7];
 } uf_skid_mark;
 UF_DEFINE_INIT(uf_skid_mark, (void))
 
@@ -1073,6 +1128,7 @@ typedef struct uf_decal {
     float opacity;
     /// Flip it from side to side: it is a left foot's track.
     bool mirrored;
+    uint8_t reserved[3];
 } uf_decal;
 UF_DEFINE_INIT(uf_decal, (void))
 
@@ -1131,6 +1187,7 @@ typedef struct uf_texture_mapping {
     uf_wrap wrap_u;
     /// What such a v reads.
     uf_wrap wrap_v;
+    uint8_t reserved[2];
 } uf_texture_mapping;
 /// Fills in the defaults.
 uf_status uf_texture_mapping_defaults(uf_texture_mapping *value);

@@ -3,7 +3,7 @@
 use underfoot::frame::{Dust, Emitter, Event, Loop, LoopAction, LoopKind, SkidMark, Sound, Spawn, StateChange, Who};
 use underfoot::{AssetId, Collider, EffectId, ImpactId, SurfaceId};
 
-use crate::boundary::{Index, List, Out, Vec3};
+use crate::boundary::{Index, List, Out, Reserved, Vec3};
 use crate::feet::MaybeFoot;
 use crate::frame::Frame;
 use crate::wheels::MaybeWheel;
@@ -31,6 +31,7 @@ structs! {
         effect: Option<EffectId>,
         /// The walker's volume times the contact's, or the strike's.
         volume: f32,
+        _reserved: Reserved<4> = Reserved,
     };
 
     /// Play a clip once.
@@ -83,6 +84,7 @@ structs! {
         event: Index,
         /// The state.
         state: AssetId,
+        _reserved: Reserved<4> = Reserved,
         /// What was hit.
         collider: Collider,
     };
@@ -93,6 +95,7 @@ structs! {
         kind: LoopKind,
         /// What to do.
         action: LoopAction,
+        _reserved: Reserved<2> = Reserved,
         /// Whose it is.
         wheel: MaybeWheel = Some(it.wheel),
         /// The effect to run, or the one that stops.
@@ -109,6 +112,7 @@ structs! {
         dust: Option<AssetId> = it.dust.map(|dust| dust.asset),
         /// The effect's count of them.
         dust_count: u32 = it.dust.map_or(0, |dust| dust.count),
+        _reserved2: Reserved<4> = Reserved,
     };
 
     /// Draw a stretch of a skid mark.
@@ -129,6 +133,7 @@ structs! {
         strength: f32,
         /// Whether it starts a new mark.
         first: bool,
+        _reserved: Reserved<7> = Reserved,
     };
 }
 

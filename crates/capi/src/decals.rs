@@ -3,7 +3,7 @@
 use underfoot::frame::{Decal, DecalId, DecalSettings, PooledDecal};
 use underfoot::{AssetId, Collider};
 
-use crate::boundary::{Index, List, Out, Vec2, Vec3};
+use crate::boundary::{Index, List, Out, Reserved, Vec2, Vec3};
 use crate::frame::Frame;
 use crate::worlds::World;
 
@@ -35,6 +35,7 @@ structs! {
         opacity: f32 = it.2,
         /// Flip it from side to side: it is a left foot's track.
         mirrored: bool = it.0.mirrored,
+        _reserved: Reserved<3> = Reserved,
     };
 
     /// How many decals the pool keeps, and which it takes.

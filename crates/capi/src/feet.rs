@@ -1,9 +1,11 @@
 //! Feet
 
-use underfoot::frame::{self, Foot, Skip, Step, StepCounts, Walker, WalkerSettings};
+use std::sync::LazyLock;
+
+use underfoot::frame::{self, Foot, FrameLoop, Skip, Step, StepCounts, Walker, WalkerSettings};
 use underfoot::{AssetId, EffectId, Hit, ImpactId, SurfaceId};
 
-use crate::boundary::{Failure, Index, Items, List, Out, Vec3};
+use crate::boundary::{Failure, Index, Items, List, Out, Reserved, Vec3};
 use crate::frame::Frame;
 
 pub struct FootContact {
@@ -17,11 +19,13 @@ pub struct FootContact {
 }
 
 impl FootContact {
-    /// The runtime's defaults, which it gives only for some foot.
     fn blank() -> Self {
-        let foot = Walker::from_bits(1 << 32).expect("generation 1 is alive").foot(0);
-        let frame::FootContact { normal, heading, layers, volume, trigger, .. } =
-            frame::FootContact::new(foot, Hit::at([0.0; 3]));
+        // The runtime gives its defaults only for the foot of some walker.
+        static DEFAULTS: LazyLock<frame::FootContact> = LazyLock::new(|| {
+            let walker = FrameLoop::new(0).crowd.add(WalkerSettings::new(2)).expect("the default settings are valid");
+            frame::FootContact::new(walker.foot(0), Hit::at([0.0; 3]))
+        });
+        let frame::FootContact { normal, heading, layers, volume, trigger, .. } = *DEFAULTS;
         Self { foot: None, hit: Hit::at([0.0; 3]), normal, heading, layers, volume, trigger }
     }
 
@@ -41,6 +45,7 @@ structs! {
         walker: Option<Walker> = it.map(|foot| foot.walker),
         /// Which it is, from 0. Even feet are left feet.
         index: Index = it.map_or(0, |foot| foot.index),
+        _reserved: Reserved<4> = Reserved,
     } => walker.map(|walker| walker.foot(index));
 
     /// What a walker is.
@@ -63,6 +68,7 @@ structs! {
         wait: f32,
         /// The physics layers that are ground to it, a bit for each.
         ground_layers: u32,
+        _reserved: Reserved<4> = Reserved,
         /// Bit n lets it step in state n. With none, every state does.
         allowed_states: u64,
     } => WalkerSettings::new(feet).impact(impact).default_effect(default_effect).volume(volume).scale(scale)
@@ -71,6 +77,7 @@ structs! {
 
     /// A foot that has come down.
     growing uf_foot_contact for FootContact as it {
+        _reserved: Reserved<4> = Reserved,
         /// Which foot.
         foot: MaybeFoot,
         /// Where it touches, and what. An impact here replaces the walker's for this step.
@@ -85,6 +92,7 @@ structs! {
         volume: f32,
         /// Whether what it touches is a trigger, which is never ground.
         trigger: bool,
+        _reserved2: Reserved<7> = Reserved,
     } => FootContact { foot, hit, normal, heading, layers, volume, trigger },
         default uf_foot_contact_defaults = FootContact::blank();
 
@@ -94,6 +102,7 @@ structs! {
         surface: Option<SurfaceId> = it.answer.map(|answer| answer.surface),
         /// Why it was skipped, if it was.
         skipped: Option<Skip>,
+        _reserved: Reserved<1> = Reserved,
         /// Which foot.
         foot: MaybeFoot = Some(it.foot),
         /// The seconds for which the cap deferred it.
@@ -110,10 +119,12 @@ structs! {
         throttled: bool,
         /// Whether it left nothing because a corner overhung.
         overhung: bool,
+        _reserved2: Reserved<2> = Reserved,
     };
 
     /// How many steps were taken, and how many skipped for each reason.
     growing uf_step_counts for StepCounts as it {
+        _reserved: Reserved<4> = Reserved,
         /// Taken.
         steps: u64 = it.steps(),
         /// The walker was inactive.

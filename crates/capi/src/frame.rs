@@ -3,7 +3,7 @@
 use underfoot::Hit;
 use underfoot::frame::{self, Contacts, Emitter, FrameLoop};
 
-use crate::boundary::{Items, Out, Result, Vec3};
+use crate::boundary::{Items, Out, Reserved, Result, Vec3};
 use crate::feet::FootContact;
 use crate::wheels::WheelContact;
 use crate::worlds::World;
@@ -22,7 +22,7 @@ impl Frame {
     fn resolve(&mut self, world: &World, every_wheel: bool, contacts: Given) -> Result {
         contacts.0.fill(&mut self.wheels, WheelContact::get).map_err(|failure| failure.of("wheels"))?;
         contacts.1.fill(&mut self.feet, FootContact::get).map_err(|failure| failure.of("feet"))?;
-        contacts.2.fill(&mut self.strikes, |strike| Some(strike.0))?;
+        contacts.2.fill(&mut self.strikes, |strike| Some(strike.0)).map_err(|failure| failure.of("strikes"))?;
         let rest = Contacts::new().feet(&self.feet).strikes(&self.strikes);
         self.inner
             .resolve(world, if every_wheel { rest.all_wheels(&self.wheels) } else { rest.due_wheels(&self.wheels) });
@@ -43,6 +43,7 @@ handle! {
 structs! {
     /// An impact that is neither a step nor a wheel, such as a bullet.
     growing uf_strike for Strike as it {
+        _reserved: Reserved<4> = Reserved,
         /// Where it is, on what, and what struck.
         hit: Hit = it.0.hit,
         /// Whose sound it is. Strikes with 0 share one emitter.
@@ -57,6 +58,7 @@ structs! {
         scale: f32 = it.0.scale,
         /// How far its decal is lifted along the normal.
         lift: f32 = it.0.lift,
+        _reserved2: Reserved<4> = Reserved,
     } => Strike(frame::Strike::new(hit)
         .emitter(emitter).normal(normal).heading(heading).volume(volume).scale(scale).lift(lift)),
         default uf_strike_defaults = Strike(frame::Strike::new(Hit::at([0.0; 3])));

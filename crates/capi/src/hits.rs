@@ -1,22 +1,23 @@
 //! Single hits
 
-use underfoot::{Answer, Blend, Collider, EffectId, Hit, ImpactId, Source, SurfaceId};
+use underfoot::{Answer, Blend, Collider, EffectId, Hit, ImpactId, NO_TRIANGLE, Source, SurfaceId};
 
-use crate::boundary::{Index, Out, Vec3, Vec4};
+use crate::boundary::{Index, Out, Reserved, Vec3, Vec4};
 use crate::worlds::World;
 
 structs! {
-    /// A position, and whatever else is known of a contact.
+    /// A position, and whatever else is known of a contact. One that is all zeros names triangle 0.
     fixed uf_hit for Hit as it {
         /// Relative to the world's origin.
         position: Vec3 = it.position(),
         /// The triangle's number in the mesh's file, or all bits set (-1) for none. A wrong one costs a search.
-        triangle: Index = it.triangle_number(),
+        triangle: Option<Index> = Some(it.triangle_number()),
         /// What was hit. With 0, the nearest collider within reach answers.
         collider: Option<Collider> = it.collider(),
         /// What hit it. With 0, the fallback impact is taken.
         impact: Option<ImpactId> = it.impact_id(),
-    } => Hit::at(position).triangle(triangle).on(collider).impact(impact);
+        _reserved: Reserved<6> = Reserved,
+    } => Hit::at(position).triangle(triangle.unwrap_or(NO_TRIANGLE)).on(collider).impact(impact);
 
     /// The answer to one hit.
     growing uf_answer for Answer as it {
@@ -34,6 +35,7 @@ structs! {
         friction: f32,
         /// The surface's rolling resistance.
         rolling_resistance: f32,
+        _reserved: Reserved<4> = Reserved,
     };
 
     /// The four heaviest surfaces under a hit. Unlike the winner, it does not jump at a painted edge.

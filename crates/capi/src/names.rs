@@ -11,9 +11,9 @@ functions! {
         surface.set(world.surface(name)?);
     }
 
-    /// The name of a surface.
-    fn uf_world_surface_name(world: &World, surface: SurfaceId, name: Out<Text>) {
-        name.set(world.surface_info(surface).name());
+    /// The name of a surface, which is empty for no surface.
+    fn uf_world_surface_name(world: &World, surface: Option<SurfaceId>, name: Out<Text>) {
+        name.set(surface.and_then(|surface| world.describe(surface).ok()).map_or("", |info| info.name()));
     }
 
     /// Every surface, in the order of their ids.

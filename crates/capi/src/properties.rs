@@ -75,7 +75,7 @@ structs! {
 functions! {
     /// All about a surface.
     fn uf_world_surface_info(world: &World, surface: SurfaceId, info: Out<SurfaceInfo<'_>>) {
-        info.set(world.surface_info(surface));
+        info.set(world.describe(surface)?);
     }
 
     /// All about an effect.
@@ -95,12 +95,12 @@ functions! {
 
     /// A surface's friction, times its grip for an impact.
     fn uf_world_friction(world: &World, surface: SurfaceId, impact: Option<ImpactId>, friction: Out<f32>) {
-        friction.set(world.friction(surface, impact));
+        friction.set(world.friction(world.known(surface)?, impact));
     }
 
     /// The effect of an impact on a surface, or 0.
     fn uf_world_effect_of(world: &World, surface: SurfaceId, impact: Option<ImpactId>, effect: Out<Option<EffectId>>) {
-        effect.set(world.effect_of(surface, impact));
+        effect.set(world.effect_of(world.known(surface)?, impact));
     }
 
     /// The key of a property of surfaces or effects. Look it up once: it lasts through loads and reloads.
@@ -114,24 +114,24 @@ functions! {
 
     /// A surface's number, or `otherwise` if it has none for this key.
     fn uf_world_surface_number(world: &World, surface: SurfaceId, key: PropertyKey, otherwise: f64, value: Out<f64>) {
-        value.set(*world.surface_info(surface).properties().get(Key::<f64>::from_bits(key.0)).unwrap_or(&otherwise));
+        value.set(*world.describe(surface)?.properties().get(Key::<f64>::from_bits(key.0)).unwrap_or(&otherwise));
     }
 
     /// A surface's boolean, or `otherwise` if it has none for this key.
     fn uf_world_surface_flag(world: &World, surface: SurfaceId, key: PropertyKey, otherwise: bool, value: Out<bool>) {
-        value.set(*world.surface_info(surface).properties().get(Key::<bool>::from_bits(key.0)).unwrap_or(&otherwise));
+        value.set(*world.describe(surface)?.properties().get(Key::<bool>::from_bits(key.0)).unwrap_or(&otherwise));
     }
 
     /// A surface's string, which is null if it has none for this key.
     fn uf_world_surface_text(world: &World, surface: SurfaceId, key: PropertyKey, value: Out<Option<Text>>) {
-        value.set(world.surface_info(surface).properties().get(Key::<str>::from_bits(key.0)).map(Text::from));
+        value.set(world.describe(surface)?.properties().get(Key::<str>::from_bits(key.0)).map(Text::from));
     }
 
     /// A surface's list of numbers, which is empty if it has none for this key.
     fn uf_world_surface_numbers(
         world: &World, surface: SurfaceId, key: PropertyKey, values[capacity]: List<f64>, count: Out<usize>,
     ) {
-        let list = world.surface_info(surface).properties().get(Key::<[f64]>::from_bits(key.0));
+        let list = world.describe(surface)?.properties().get(Key::<[f64]>::from_bits(key.0));
         count.set(values.fill(list.unwrap_or_default().iter().copied()));
     }
 

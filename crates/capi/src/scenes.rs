@@ -2,7 +2,7 @@
 
 use underfoot_bake::{Material, Mesh, Node, Primitive, Scene, Texture, Vertices, Wrap};
 
-use crate::boundary::{Accept, Failure, Index, Items, Mat4, Out, Result, Vec2, Vec3, Vec4, Wire};
+use crate::boundary::{Accept, Failure, Index, Items, Mat4, Out, Reserved, Result, Vec2, Vec3, Vec4, Wire};
 
 pub struct MeshData {
     vertices: Vertices,
@@ -33,6 +33,8 @@ impl TextureMapping {
         texture.transform(self.offset.map(f64::from), self.rotation.into(), self.scale.map(f64::from))
     }
 }
+
+pinned!(Wrap: Repeat = 0, Clamp = 1, Mirror = 2);
 
 impl Wire for Wrap {
     type Raw = u8;
@@ -74,6 +76,7 @@ structs! {
         wrap_u: Wrap,
         /// What such a v reads.
         wrap_v: Wrap,
+        _reserved: Reserved<2> = Reserved,
     } => TextureMapping { uv_set, offset, scale, rotation, wrap_u, wrap_v },
         default uf_texture_mapping_defaults = TextureMapping::PLAIN;
 }

@@ -3,7 +3,7 @@
 use underfoot::frame::{self, Vehicle, VehicleSettings, Wheel, WheelState};
 use underfoot::{Hit, ImpactId, SurfaceId};
 
-use crate::boundary::{Failure, Index, List, Out, Vec3};
+use crate::boundary::{Failure, Index, List, Out, Reserved, Vec3};
 use crate::frame::Frame;
 
 pub struct WheelContact {
@@ -34,6 +34,7 @@ structs! {
         vehicle: Option<Vehicle> = it.map(|wheel| wheel.vehicle),
         /// Which it is, from 0.
         index: Index = it.map_or(0, |wheel| wheel.index),
+        _reserved: Reserved<4> = Reserved,
     } => vehicle.map(|vehicle| vehicle.wheel(index));
 
     /// What a vehicle is.
@@ -46,6 +47,7 @@ structs! {
         skid: Option<ImpactId>,
         /// Whether friction and rolling resistance are mixed by the layers' weights.
         blended: bool,
+        _reserved: Reserved<1> = Reserved,
         /// Seconds from one wheel's sample to the next wheel's, up to 60. With 0, every wheel is due in every frame.
         interval: f32,
     } => VehicleSettings::new(wheels).tyre(tyre).skid(skid).blended(blended).interval(interval),
@@ -53,6 +55,7 @@ structs! {
 
     /// A wheel on the ground.
     growing uf_wheel_contact for WheelContact as it {
+        _reserved: Reserved<4> = Reserved,
         /// Which wheel.
         wheel: MaybeWheel,
         /// Where it touches, and what. The impact is not read.
@@ -63,6 +66,7 @@ structs! {
         roll: f32,
         /// How strongly it skids, in the same way. Above 0, it leaves skid marks.
         skid: f32,
+        _reserved2: Reserved<4> = Reserved,
     } => WheelContact { wheel, hit, normal, roll, skid },
         default uf_wheel_contact_defaults = WheelContact::blank();
 
@@ -70,6 +74,7 @@ structs! {
     growing uf_wheel_state for WheelState as it {
         /// Its surface, or no surface in the air.
         surface: Option<SurfaceId> = it.surface(),
+        _reserved: Reserved<2> = Reserved,
         /// Its friction, with its tyre's grip. In the air it keeps the last.
         friction: f32 = it.friction(),
         /// Its rolling resistance, likewise.

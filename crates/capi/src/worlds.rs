@@ -3,9 +3,9 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-use underfoot::{Notice, Pack, PackId, Shared};
+use underfoot::{Notice, Pack, PackId, Shared, SurfaceId, SurfaceInfo};
 
-use crate::boundary::{Failure, List, Out, Text};
+use crate::boundary::{Failure, List, Out, Result, Text};
 
 /// The `Arc` lets a snapshot be taken with no allocation.
 pub struct World {
@@ -16,6 +16,17 @@ pub struct World {
 impl World {
     fn new(inner: impl Into<Arc<underfoot::World>>) -> Self {
         Self { inner: inner.into(), notices: String::new() }
+    }
+
+    /// Refuses an id that the runtime would read as the fallback.
+    pub fn known(&self, surface: SurfaceId) -> Result<SurfaceId> {
+        let bits = surface.to_bits();
+        let found = (usize::from(bits) < self.surfaces().len()).then_some(surface);
+        found.ok_or_else(|| Failure::invalid(format!("the world has no surface {bits}")))
+    }
+
+    pub fn describe(&self, surface: SurfaceId) -> Result<&SurfaceInfo> {
+        Ok(self.surface_info(self.known(surface)?))
     }
 
     fn note(&mut self, notices: &[Notice]) {

@@ -21,13 +21,15 @@ int main(int argc, char **argv) {
     char collider[64], impact[64];
     float x, y, z;
     for (int face; in.count < MOST && scanf("%f %f %f %d %63s %63s", &x, &y, &z, &face, collider, impact) == 6;) {
-        uf_hit named = {{0}, 0, 0, 0};
+        uf_hit named = uf_hit_init();
         if (*collider != '-') OK(uf_world_collider(world, collider, &named.collider));
         if (*impact != '-') OK(uf_world_impact(world, impact, &named.impact));
         hits[in.count++] = (struct hit){0, named.impact, {x, y, z}, face, named.collider};
     }
     in.positions = COLUMN(at), in.colliders = COLUMN(body), in.triangles = COLUMN(face), in.impacts = COLUMN(impact);
-    uf_answer_columns out = {sizeof out, surfaces, sources, NULL, effects, decals, frictions, resistances, blends};
+    uf_answer_columns out = uf_answer_columns_init();
+    out.surfaces = surfaces, out.sources = sources, out.effects = effects, out.decals = decals;
+    out.frictions = frictions, out.rolling_resistances = resistances, out.blends = blends;
     OK(uf_world_resolve(world, &in, &out));
     for (size_t i = 0; i < in.count; i++) {
         uf_text surface, effect;

@@ -13,7 +13,8 @@ namespace Underfoot
     {
         /// <summary>The first hit's value, or null if the hits have no such field.</summary>
         public void* First;
-        /// <summary>The bytes from one value to the next. With 0, every hit has the same.</summary>
+        /// <summary>The bytes from one value to the next. 0 is a plain array. With <c>UF_STRIDE_SAME</c>, every hit has
+        /// the first value.</summary>
         public nuint Stride;
     }
 
@@ -22,6 +23,7 @@ namespace Underfoot
     internal unsafe partial struct RawHitColumns
     {
         internal uint Size;
+        private readonly byte _reserved_0, _reserved_1, _reserved_2, _reserved_3;
         /// <summary>How many hits there are.</summary>
         public nuint Count;
         /// <summary>Three floats each. Required.</summary>
@@ -40,6 +42,7 @@ namespace Underfoot
     internal unsafe partial struct RawAnswerColumns
     {
         internal uint Size;
+        private readonly byte _reserved_0, _reserved_1, _reserved_2, _reserved_3;
         /// <summary>Required.</summary>
         public SurfaceId* Surfaces;
         /// <summary>What decided each surface.</summary>
@@ -52,7 +55,7 @@ namespace Underfoot
         public bool* Decals;
         /// <summary>The winning surfaces' frictions.</summary>
         public float* Frictions;
-        /// <summary>Their rolling resistances. It needs <c>frictions</c>.</summary>
+        /// <summary>Their rolling resistances.</summary>
         public float* RollingResistances;
         /// <summary>The dearest column.</summary>
         public Blend* Blends;

@@ -32,6 +32,7 @@ namespace Underfoot
         public EffectId Effect;
         /// <summary>The walker's volume times the contact's, or the strike's.</summary>
         public float Volume;
+        private readonly byte _reserved_0, _reserved_1, _reserved_2, _reserved_3;
     }
 
     /// <summary>Play a clip once.</summary>
@@ -96,6 +97,7 @@ namespace Underfoot
         public int Event;
         /// <summary>The state.</summary>
         public AssetId State;
+        private readonly byte _reserved_0, _reserved_1, _reserved_2, _reserved_3;
         /// <summary>What was hit.</summary>
         public ColliderId Collider;
     }
@@ -109,6 +111,7 @@ namespace Underfoot
         public LoopKind Kind;
         /// <summary>What to do.</summary>
         public LoopAction Action;
+        private readonly byte _reserved_0, _reserved_1;
         /// <summary>Whose it is.</summary>
         public Wheel Wheel;
         /// <summary>The effect to run, or the one that stops.</summary>
@@ -125,6 +128,7 @@ namespace Underfoot
         public AssetId Dust;
         /// <summary>The effect's count of them.</summary>
         public uint DustCount;
+        private readonly byte _reserved2_0, _reserved2_1, _reserved2_2, _reserved2_3;
     }
 
     /// <summary>Draw a stretch of a skid mark.</summary>
@@ -149,6 +153,7 @@ namespace Underfoot
         private byte _first;
         /// <summary>Whether it starts a new mark.</summary>
         public bool First { readonly get => _first != 0; set => _first = value ? (byte)1 : (byte)0; }
+        private readonly byte _reserved_0, _reserved_1, _reserved_2, _reserved_3, _reserved_4, _reserved_5, _reserved_6;
     }
 
     public sealed unsafe partial class Frame

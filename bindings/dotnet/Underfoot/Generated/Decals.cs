@@ -35,9 +35,11 @@ namespace Underfoot
         private byte _mirrored;
         /// <summary>Flip it from side to side: it is a left foot's track.</summary>
         public bool Mirrored { readonly get => _mirrored != 0; set => _mirrored = value ? (byte)1 : (byte)0; }
+        private readonly byte _reserved_0, _reserved_1, _reserved_2;
     }
 
-    /// <summary>How many decals the pool keeps, and which it takes. Start from <c>Default</c>.</summary>
+    /// <summary>How many decals the pool keeps, and which it takes. Start from <c>Default</c> or a constructor with
+    /// arguments: one that is all zeros is refused.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct DecalSettings
     {

@@ -14,9 +14,11 @@ namespace Underfoot
         public WalkerId Walker;
         /// <summary>Which it is, from 0. Even feet are left feet.</summary>
         public int Index;
+        private readonly byte _reserved_0, _reserved_1, _reserved_2, _reserved_3;
     }
 
-    /// <summary>What a walker is. Start from <c>Default</c>.</summary>
+    /// <summary>What a walker is. Start from <c>Default</c> or a constructor with arguments: one that is all zeros
+    /// is refused.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct WalkerSettings
     {
@@ -39,6 +41,7 @@ namespace Underfoot
         public float Wait;
         /// <summary>The physics layers that are ground to it, a bit for each.</summary>
         public uint GroundLayers;
+        private readonly byte _reserved_0, _reserved_1, _reserved_2, _reserved_3;
         /// <summary>Bit n lets it step in state n. With none, every state does.</summary>
         public ulong AllowedStates;
 
@@ -56,11 +59,13 @@ namespace Underfoot
         private static extern Status uf_walker_settings_defaults(WalkerSettings* value);
     }
 
-    /// <summary>A foot that has come down. Start from <c>Default</c>.</summary>
+    /// <summary>A foot that has come down. Start from <c>Default</c> or a constructor with arguments: one that is
+    /// all zeros is refused.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct FootContact
     {
         internal uint Size;
+        private readonly byte _reserved_0, _reserved_1, _reserved_2, _reserved_3;
         /// <summary>Which foot.</summary>
         public Foot Foot;
         /// <summary>Where it touches, and what. An impact here replaces the walker's for this step.</summary>
@@ -76,6 +81,7 @@ namespace Underfoot
         private byte _trigger;
         /// <summary>Whether what it touches is a trigger, which is never ground.</summary>
         public bool Trigger { readonly get => _trigger != 0; set => _trigger = value ? (byte)1 : (byte)0; }
+        private readonly byte _reserved2_0, _reserved2_1, _reserved2_2, _reserved2_3, _reserved2_4, _reserved2_5, _reserved2_6;
 
         /// <summary>The defaults.</summary>
         public static readonly FootContact Default = Defaults();
@@ -100,6 +106,7 @@ namespace Underfoot
         public SurfaceId Surface;
         /// <summary>Why it was skipped, if it was.</summary>
         public Skip Skipped;
+        private readonly byte _reserved_0;
         /// <summary>Which foot.</summary>
         public Foot Foot;
         /// <summary>The seconds for which the cap deferred it.</summary>
@@ -118,6 +125,7 @@ namespace Underfoot
         private byte _overhung;
         /// <summary>Whether it left nothing because a corner overhung.</summary>
         public bool Overhung { readonly get => _overhung != 0; set => _overhung = value ? (byte)1 : (byte)0; }
+        private readonly byte _reserved2_0, _reserved2_1;
     }
 
     /// <summary>How many steps were taken, and how many skipped for each reason.</summary>
@@ -125,6 +133,7 @@ namespace Underfoot
     public unsafe partial struct StepCounts
     {
         internal uint Size;
+        private readonly byte _reserved_0, _reserved_1, _reserved_2, _reserved_3;
         /// <summary>Taken.</summary>
         public ulong Steps;
         /// <summary>The walker was inactive.</summary>
@@ -253,17 +262,6 @@ namespace Underfoot
             fixed (Step* stepStart = step)
                 Native.Check(uf_frame_last_step(this, walker, stepStart, (nuint)step.Length, &count));
             return checked((int)count);
-        }
-
-        private Step[] _lastStep = Array.Empty<Step>();
-
-        /// <summary>A walker's last step, if it has had one. The next call of this method overwrites the
-        /// span.</summary>
-        public ReadOnlySpan<Step> LastStep(WalkerId walker)
-        {
-            int count = LastStep(walker, _lastStep);
-            if (count > _lastStep.Length) LastStep(walker, _lastStep = new Step[2 * count]);
-            return _lastStep.AsSpan(0, count);
         }
 
         [DllImport(Native.Library, CallingConvention = Native.Convention)]

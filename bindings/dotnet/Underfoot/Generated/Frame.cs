@@ -19,12 +19,13 @@ namespace Underfoot
         private static extern Status uf_frame_free(IntPtr handle);
     }
 
-    /// <summary>An impact that is neither a step nor a wheel, such as a bullet. Start from
-    /// <c>Default</c>.</summary>
+    /// <summary>An impact that is neither a step nor a wheel, such as a bullet. Start from <c>Default</c> or a
+    /// constructor with arguments: one that is all zeros is refused.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct Strike
     {
         internal uint Size;
+        private readonly byte _reserved_0, _reserved_1, _reserved_2, _reserved_3;
         /// <summary>Where it is, on what, and what struck.</summary>
         public Hit Hit;
         /// <summary>Whose sound it is. Strikes with 0 share one emitter.</summary>
@@ -39,6 +40,7 @@ namespace Underfoot
         public float Scale;
         /// <summary>How far its decal is lifted along the normal.</summary>
         public float Lift;
+        private readonly byte _reserved2_0, _reserved2_1, _reserved2_2, _reserved2_3;
 
         /// <summary>The defaults.</summary>
         public static readonly Strike Default = Defaults();

@@ -6,7 +6,8 @@ using System.Runtime.InteropServices;
 
 namespace Underfoot
 {
-    /// <summary>A position, and whatever else is known of a contact.</summary>
+    /// <summary>A position, and whatever else is known of a contact. One that is all zeros names triangle
+    /// 0.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct Hit
     {
@@ -18,6 +19,7 @@ namespace Underfoot
         public ColliderId Collider;
         /// <summary>What hit it. With 0, the fallback impact is taken.</summary>
         public ImpactId Impact;
+        private readonly byte _reserved_0, _reserved_1, _reserved_2, _reserved_3, _reserved_4, _reserved_5;
     }
 
     /// <summary>The answer to one hit.</summary>
@@ -40,6 +42,7 @@ namespace Underfoot
         public float Friction;
         /// <summary>The surface's rolling resistance.</summary>
         public float RollingResistance;
+        private readonly byte _reserved_0, _reserved_1, _reserved_2, _reserved_3;
     }
 
     /// <summary>The four heaviest surfaces under a hit. Unlike the winner, it does not jump at a painted

@@ -95,7 +95,7 @@ namespace Underfoot
         None = 0,
     }
 
-    /// <summary>What a call came to.</summary>
+    /// <summary>What a call came to. Later releases may add values.</summary>
     public enum Status : int
     {
         /// <summary>It worked.</summary>
@@ -124,7 +124,7 @@ namespace Underfoot
         Panic = 11,
     }
 
-    /// <summary>What decided a surface, in the order that they are tried.</summary>
+    /// <summary>What decided a surface. Later releases may add values.</summary>
     public enum Source : byte
     {
         /// <summary>Invalid.</summary>
@@ -153,7 +153,7 @@ namespace Underfoot
         Fallback = 11,
     }
 
-    /// <summary>What shape a collider has.</summary>
+    /// <summary>What shape a collider has. Later releases may add values.</summary>
     public enum ColliderKind : byte
     {
         /// <summary>Mesh.</summary>
@@ -164,7 +164,7 @@ namespace Underfoot
         Plain = 2,
     }
 
-    /// <summary>Which of a wheel's two loops.</summary>
+    /// <summary>Which of a wheel's two loops. Later releases may add values.</summary>
     public enum LoopKind : byte
     {
         /// <summary>Roll.</summary>
@@ -173,7 +173,7 @@ namespace Underfoot
         Skid = 1,
     }
 
-    /// <summary>What to do with a loop.</summary>
+    /// <summary>What to do with a loop. Later releases may add values.</summary>
     public enum LoopAction : byte
     {
         /// <summary>Start.</summary>
@@ -184,24 +184,24 @@ namespace Underfoot
         Stop = 2,
     }
 
-    /// <summary>Why a step was not taken.</summary>
+    /// <summary>Why a step was not taken. Later releases may add values.</summary>
     public enum Skip : byte
     {
-        /// <summary>Inactive.</summary>
-        Inactive = 0,
-        /// <summary>State.</summary>
-        State = 1,
-        /// <summary>Waiting.</summary>
-        Waiting = 2,
-        /// <summary>NotGround.</summary>
-        NotGround = 3,
-        /// <summary>Replaced.</summary>
-        Replaced = 4,
         /// <summary>None.</summary>
-        None = 255,
+        None = 0,
+        /// <summary>Inactive.</summary>
+        Inactive = 1,
+        /// <summary>State.</summary>
+        State = 2,
+        /// <summary>Waiting.</summary>
+        Waiting = 3,
+        /// <summary>NotGround.</summary>
+        NotGround = 4,
+        /// <summary>Replaced.</summary>
+        Replaced = 5,
     }
 
-    /// <summary>What a texture coordinate outside 0 to 1 reads.</summary>
+    /// <summary>What a texture coordinate outside 0 to 1 reads. Later releases may add values.</summary>
     public enum Wrap : byte
     {
         /// <summary>Repeat.</summary>

@@ -19,7 +19,7 @@ namespace Underfoot
         [DllImport(Native.Library, CallingConvention = Native.Convention)]
         private static extern Status uf_world_surface(World world, [MarshalAs(UnmanagedType.LPUTF8Str)] string? name, SurfaceId* surface);
 
-        /// <summary>The name of a surface.</summary>
+        /// <summary>The name of a surface, which is empty for no surface.</summary>
         public string SurfaceName(SurfaceId surface)
         {
             var name = new Text();

@@ -30,8 +30,8 @@ namespace Underfoot
         private static extern Status uf_mesh_data_free(IntPtr handle);
     }
 
-    /// <summary>How a main texture lies on a mesh, as in <c>KHR_texture_transform</c>. Start from
-    /// <c>Default</c>.</summary>
+    /// <summary>How a main texture lies on a mesh, as in <c>KHR_texture_transform</c>. Start from <c>Default</c> or
+    /// a constructor with arguments: one that is all zeros is refused.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct TextureMapping
     {
@@ -48,6 +48,7 @@ namespace Underfoot
         public Wrap WrapU;
         /// <summary>What such a v reads.</summary>
         public Wrap WrapV;
+        private readonly byte _reserved_0, _reserved_1;
 
         /// <summary>The defaults.</summary>
         public static readonly TextureMapping Default = Defaults();

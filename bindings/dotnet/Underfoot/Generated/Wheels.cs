@@ -14,9 +14,11 @@ namespace Underfoot
         public VehicleId Vehicle;
         /// <summary>Which it is, from 0.</summary>
         public int Index;
+        private readonly byte _reserved_0, _reserved_1, _reserved_2, _reserved_3;
     }
 
-    /// <summary>What a vehicle is. Start from <c>Default</c>.</summary>
+    /// <summary>What a vehicle is. Start from <c>Default</c> or a constructor with arguments: one that is all zeros
+    /// is refused.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct VehicleSettings
     {
@@ -31,6 +33,7 @@ namespace Underfoot
         private byte _blended;
         /// <summary>Whether friction and rolling resistance are mixed by the layers' weights.</summary>
         public bool Blended { readonly get => _blended != 0; set => _blended = value ? (byte)1 : (byte)0; }
+        private readonly byte _reserved_0;
         /// <summary>Seconds from one wheel's sample to the next wheel's, up to 60. With 0, every wheel is due in every
         /// frame.</summary>
         public float Interval;
@@ -49,11 +52,13 @@ namespace Underfoot
         private static extern Status uf_vehicle_settings_defaults(VehicleSettings* value);
     }
 
-    /// <summary>A wheel on the ground. Start from <c>Default</c>.</summary>
+    /// <summary>A wheel on the ground. Start from <c>Default</c> or a constructor with arguments: one that is all
+    /// zeros is refused.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct WheelContact
     {
         internal uint Size;
+        private readonly byte _reserved_0, _reserved_1, _reserved_2, _reserved_3;
         /// <summary>Which wheel.</summary>
         public Wheel Wheel;
         /// <summary>Where it touches, and what. The impact is not read.</summary>
@@ -65,6 +70,7 @@ namespace Underfoot
         public float Roll;
         /// <summary>How strongly it skids, in the same way. Above 0, it leaves skid marks.</summary>
         public float Skid;
+        private readonly byte _reserved2_0, _reserved2_1, _reserved2_2, _reserved2_3;
 
         /// <summary>The defaults.</summary>
         public static readonly WheelContact Default = Defaults();
@@ -87,6 +93,7 @@ namespace Underfoot
         internal uint Size;
         /// <summary>Its surface, or no surface in the air.</summary>
         public SurfaceId Surface;
+        private readonly byte _reserved_0, _reserved_1;
         /// <summary>Its friction, with its tyre's grip. In the air it keeps the last.</summary>
         public float Friction;
         /// <summary>Its rolling resistance, likewise.</summary>
@@ -177,17 +184,6 @@ namespace Underfoot
             fixed (WheelState* wheelsStart = wheels)
                 Native.Check(uf_frame_wheels(this, vehicle, wheelsStart, (nuint)wheels.Length, &count));
             return checked((int)count);
-        }
-
-        private WheelState[] _wheels = Array.Empty<WheelState>();
-
-        /// <summary>The last answer of each of a vehicle's wheels. A stale vehicle has none. The next call of this
-        /// method overwrites the span.</summary>
-        public ReadOnlySpan<WheelState> Wheels(VehicleId vehicle)
-        {
-            int count = Wheels(vehicle, _wheels);
-            if (count > _wheels.Length) Wheels(vehicle, _wheels = new WheelState[2 * count]);
-            return _wheels.AsSpan(0, count);
         }
 
         [DllImport(Native.Library, CallingConvention = Native.Convention)]

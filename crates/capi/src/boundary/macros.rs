@@ -27,6 +27,13 @@ macro_rules! by_pointer {
     };
 }
 
+/// Holds another crate's enum to the numbers that C's callers were compiled with.
+macro_rules! pinned {
+    ($type:ident: $($variant:ident = $number:literal),*) => {
+        $(const _: () = assert!($type::$variant as u8 == $number);)*
+    };
+}
+
 /// An opaque type, and the function that frees it.
 macro_rules! handle {
     ($(#[$doc:meta])* $name:ident = $type:ident, $free:ident) => {
@@ -42,9 +49,13 @@ macro_rules! handle {
 
 /// C's form of each type. A field goes to C as the expression after its `=`, or else as the field of its name. If C may
 /// give the struct, `=>` says how to build the type from its fields, and `default` names a function for the defaults.
+///
+/// Padding is spelt out, as `Reserved` fields. A released struct takes a new field in place of reserved bytes or, if it is
+/// `growing`, at its end, with `grew at` naming the first such field. An older caller gives zeros for either, so zero must
+/// mean what the library did before.
 macro_rules! structs {
     ($(
-        $(#[$doc:meta])* $kind:ident $name:ident for $type:ident $(<$life:lifetime>)? as $it:ident {
+        $(#[$doc:meta])* $kind:ident $name:ident for $type:ident $(<$life:lifetime>)? as $it:ident $(grew at $added:ident)? {
             $($(#[$field_doc:meta])* $field:ident: $field_type:ty $(= $get:expr)?,)*
         } $(=> $build:expr $(, default $defaults:ident = $default:expr)?)?;
     )*) => {$(
@@ -56,9 +67,17 @@ macro_rules! structs {
             $($field: <$field_type as $crate::boundary::Wire>::Raw,)*
         }
 
+        // Padding would carry uninitialised bytes to C, and a field that was added in it would not change the size.
+        const _: () = assert!(
+            size_of::<$name>() == size_of::<[u32; structs!(@grows $kind) as usize]>()
+                $(+ size_of::<<$field_type as $crate::boundary::Wire>::Raw>())*,
+            concat!(stringify!($name), " has padding: fill it with `Reserved`"),
+        );
+
         impl $crate::boundary::Wire for $type $(<$life>)? {
             type Raw = $name;
             const GROWS: bool = structs!(@grows $kind);
+            $(const FIRST_SIZE: usize = std::mem::offset_of!($name, $added);)?
 
             #[inline]
             fn into_raw(self) -> $name {
@@ -82,7 +101,7 @@ macro_rules! structs {
             #[inline]
             fn from_raw(raw: $name) -> $crate::boundary::Result<Self> {
                 $(let $field = <$field_type as $crate::boundary::Accept>::from_raw(raw.$field)
-                    .map_err(|failure| failure.of(stringify!($field)))?;)*
+                    .map_err(|failure| failure.of(stringify!($field).trim_start_matches('_')))?;)*
                 Ok($build)
             }
         }

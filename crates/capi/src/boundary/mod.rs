@@ -10,7 +10,8 @@ mod macros;
 mod pointers;
 mod status;
 mod values;
+mod version;
 
 pub use pointers::{Argument, Items, List, Out, check_handle, check_span, read};
 pub use status::{Failure, Result, Status, guard};
-pub use values::{Accept, Index, Mat4, Quat, Text, Vec2, Vec3, Vec4, Wire};
+pub use values::{Accept, Index, Mat4, Quat, Reserved, Text, Vec2, Vec3, Vec4, Wire};

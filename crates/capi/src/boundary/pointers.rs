@@ -2,6 +2,7 @@
 
 use std::ffi::{CStr, c_char};
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 
 use super::{Accept, Failure, Result, Status, Wire};
 
@@ -32,13 +33,13 @@ pub fn check_handle<T>(pointer: *const T) -> Result {
     if pointer.is_aligned() { Ok(()) } else { Err(Failure::invalid("the pointer is misaligned")) }
 }
 
-/// The bytes from one item to the next: the first's own `size`, if it has one.
+/// The bytes from one item to the next: the first's own `size`, if it has one, which may be that of any release.
 ///
 /// # Safety
 ///
 /// As [`Argument::accept`].
 unsafe fn stride<T: Wire>(first: *const T::Raw, count: usize) -> Result<usize> {
-    let least = size_of::<T::Raw>();
+    let least = T::FIRST_SIZE;
     check_span(first, count, least)?;
     if !T::GROWS || count == 0 {
         return Ok(least);
@@ -46,13 +47,24 @@ unsafe fn stride<T: Wire>(first: *const T::Raw, count: usize) -> Result<usize> {
     // SAFETY: there is a first item, which starts with its size.
     let size = unsafe { first.cast::<u32>().read_unaligned() } as usize;
     if size < least {
-        return Err(Failure::invalid(format!("its `size` is {size}, not {least}: start it with its `_init` function")));
+        return Err(Failure::unstarted(&format!("its `size` is {size}, which is under {least}")));
     }
     check_span(first, count, size).map(|()| size)
 }
 
+/// The bytes of an item that both C and this library know of.
+#[inline]
+fn shared_size<T: Wire>(stride: usize) -> usize {
+    // It is a constant until the struct has grown.
+    if T::FIRST_SIZE == size_of::<T::Raw>() { T::FIRST_SIZE } else { stride.min(size_of::<T::Raw>()) }
+}
+
 /// An array from C.
-pub struct Items<T: Wire>(*const T::Raw, usize);
+pub struct Items<T: Wire> {
+    first: *const T::Raw,
+    count: usize,
+    stride: usize,
+}
 
 impl<T: Accept> Argument for Items<T> {
     type Raw = *const T::Raw;
@@ -63,18 +75,38 @@ impl<T: Accept> Argument for Items<T> {
         if size > known {
             return Err(Failure(Status::NewerVersion, format!("its `size` is {size}, but this library knows {known}")));
         }
-        Ok(Self(first, count))
+        Ok(Self { first, count, stride: size })
     }
 }
 
 impl<T: Accept> Items<T> {
+    /// The fields that an earlier release's item lacks are zero.
+    #[inline]
+    fn get(&self, index: usize) -> Result<T> {
+        assert!(index < self.count);
+        // SAFETY: `accept` found that many items at this stride.
+        let place = unsafe { self.first.byte_add(index * self.stride) };
+        if T::GROWS {
+            // SAFETY: such an item starts with its size.
+            let size = unsafe { place.cast::<u32>().read_unaligned() } as usize;
+            if size != self.stride {
+                return Err(Failure::unstarted(&format!("item {index}'s `size` is {size}, not {}", self.stride)));
+            }
+        }
+        let mut raw = MaybeUninit::<T::Raw>::zeroed();
+        // SAFETY: the item has that many bytes, which `accept` found to be no more than ours, and any bits are valid.
+        T::from_raw(unsafe {
+            place.cast::<u8>().copy_to_nonoverlapping(raw.as_mut_ptr().cast(), shared_size::<T>(self.stride));
+            raw.assume_init()
+        })
+    }
+
     /// Replaces what `values` holds with the items, converted. One that converts to nothing is an error.
     pub fn fill<U>(&self, values: &mut Vec<U>, convert: impl Fn(T) -> Option<U>) -> Result {
         values.clear();
-        values.try_reserve(self.1).map_err(|error| Failure(Status::Limit, error.to_string()))?;
-        for index in 0..self.1 {
-            // SAFETY: `accept` found that many items of this size.
-            let value = convert(T::from_raw(unsafe { self.0.add(index).read_unaligned() })?);
+        values.try_reserve(self.count).map_err(|error| Failure(Status::Limit, error.to_string()))?;
+        for index in 0..self.count {
+            let value = convert(self.get(index)?);
             values.push(value.ok_or_else(|| Failure::invalid(format!("item {index} belongs to nothing")))?);
         }
         Ok(())
@@ -92,8 +124,8 @@ impl<T: Accept> Items<T> {
 ///
 /// As [`Argument::accept`].
 pub unsafe fn read<T: Accept>(raw: *const T::Raw) -> Result<T> {
-    // SAFETY: the caller's promise, and `accept` checks for one item of this size.
-    T::from_raw(unsafe { Items::<T>::accept(raw, 1)?.0.read_unaligned() })
+    // SAFETY: the caller's promise.
+    unsafe { Items::accept(raw, 1) }?.get(0)
 }
 
 /// C's room for some values.
@@ -118,10 +150,11 @@ impl<T: Wire> List<T> {
     pub fn fill(self, values: impl IntoIterator<Item = T>) -> usize {
         let (mut values, mut count) = (values.into_iter().fuse(), 0);
         for value in values.by_ref().take(self.capacity) {
-            // SAFETY: `accept` found room for `capacity` items, each at least as large as ours.
+            let raw = value.into_raw();
+            // SAFETY: `accept` found room for `capacity` items at this stride, and no more than that is written to one.
             unsafe {
                 let place = self.first.byte_add(count * self.stride);
-                place.write_unaligned(value.into_raw());
+                place.cast::<u8>().copy_from_nonoverlapping((&raw const raw).cast(), shared_size::<T>(self.stride));
                 if T::GROWS {
                     place.cast::<u32>().write_unaligned(self.stride as u32);
                 }
@@ -186,5 +219,51 @@ impl<T> Argument for Option<Box<T>> {
     unsafe fn accept(raw: Self::Raw, _: usize) -> Result<Self> {
         // SAFETY: a handle that is not null came from `Box::into_raw`, and C uses it no more.
         (!raw.is_null()).then(|| check_handle(raw).map(|()| unsafe { Box::from_raw(raw) })).transpose()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Debug, PartialEq)]
+    struct Grown {
+        old: u32,
+        new: u32,
+    }
+
+    structs! {
+        growing uf_grown for Grown as it grew at new {
+            old: u32,
+            new: u32,
+        } => Grown { old, new };
+    }
+
+    fn given(words: &[u32], count: usize) -> std::result::Result<Vec<Grown>, Status> {
+        // SAFETY: each test has as many words as its first size and its count say.
+        let items = unsafe { Items::accept(words.as_ptr().cast::<uf_grown>(), count) };
+        items.and_then(|items| items.to_vec()).map_err(|failure| failure.0)
+    }
+
+    #[test]
+    fn a_struct_that_has_grown_is_read_at_the_size_of_any_release_so_far() {
+        assert_eq!(given(&[8, 1, 8, 2], 2), Ok(vec![Grown { old: 1, new: 0 }, Grown { old: 2, new: 0 }]));
+        assert_eq!(given(&[12, 1, 2], 1), Ok(vec![Grown { old: 1, new: 2 }]));
+        assert_eq!(given(&[4, 1], 1), Err(Status::InvalidArgument));
+        assert_eq!(given(&[8, 1, 0, 2], 2), Err(Status::InvalidArgument));
+        assert_eq!(given(&[16, 1, 2, 3], 1), Err(Status::NewerVersion));
+    }
+
+    #[test]
+    fn a_struct_that_has_grown_is_written_within_the_size_that_the_caller_knows() {
+        for (size, expected) in
+            [(8, [8, 1, 8, 3, 9, 9, 9, 9]), (12, [12, 1, 2, 12, 3, 4, 9, 9]), (16, [16, 1, 2, 9, 16, 3, 4, 9])]
+        {
+            let mut words: [u32; 8] = [size, 9, 9, 9, 9, 9, 9, 9];
+            // SAFETY: there is room for two of the largest size.
+            let list = unsafe { List::accept(words.as_mut_ptr().cast::<uf_grown>(), 2) };
+            assert_eq!(list.ok().unwrap().fill([Grown { old: 1, new: 2 }, Grown { old: 3, new: 4 }]), 2);
+            assert_eq!(words, expected);
+        }
     }
 }

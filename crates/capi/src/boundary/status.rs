@@ -46,6 +46,13 @@ impl Failure {
         Self(Status::InvalidArgument, message.into())
     }
 
+    /// A struct that was not started from its defaults.
+    pub fn unstarted(sign: &str) -> Self {
+        Self::invalid(format!(
+            "{sign}: start the struct from its `_init` function, or in C# a constructor or `Default`"
+        ))
+    }
+
     pub fn stale(what: &str) -> Self {
         Self(Status::Stale, format!("the {what} is gone"))
     }

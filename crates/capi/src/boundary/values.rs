@@ -15,10 +15,12 @@ pub type Mat4 = [f32; 16];
 
 /// A value that C can be given.
 pub trait Wire {
-    /// Its form in C, of which any bits are valid.
+    /// Its form in C, which has no padding, and of which any bits are valid.
     type Raw: Copy;
     /// Whether that form starts with its size, as a `u32`.
     const GROWS: bool = false;
+    /// The size of that form when it was first released.
+    const FIRST_SIZE: usize = size_of::<Self::Raw>();
 
     fn into_raw(self) -> Self::Raw;
 }
@@ -69,7 +71,9 @@ ids!(ImpactId as u16, EffectId as u32, AssetId as u32, ConditionId as u32, PackI
 ids!(Collider as u64, Vehicle as u64, Walker as u64, Emitter as u64, DecalId as u64);
 
 converted!(bool as u8, u8::from, |raw| Ok(raw != 0));
-converted!(SurfaceId as u16, SurfaceId::to_bits, |raw| Ok(SurfaceId::from_bits(raw)));
+converted!(SurfaceId as u16, SurfaceId::to_bits, |raw| {
+    Option::from_raw(raw)?.ok_or_else(|| Failure::invalid("it is no surface"))
+});
 converted!(Option<SurfaceId> as u16, |id: Self| id.map_or(u16::MAX, SurfaceId::to_bits), |raw| {
     Ok((raw != u16::MAX).then_some(SurfaceId::from_bits(raw)))
 });
@@ -81,7 +85,33 @@ converted!(Source as u8, |source| source as u8);
 converted!(ColliderKind as u8, |kind| kind as u8);
 converted!(LoopKind as u8, |kind| kind as u8);
 converted!(LoopAction as u8, |action| action as u8);
-converted!(Option<Skip> as u8, |skip: Self| skip.map_or(u8::MAX, |skip| skip as u8));
+converted!(Option<Skip> as u8, |skip: Self| skip.map_or(0, |skip| skip as u8 + 1));
+
+pinned!(Source: Invalid = 0, Volume = 1, Override = 2, Overlay = 3, Tag = 4, Mask = 5, Atlas = 6, Material = 7);
+pinned!(Source: Texture = 8, Tree = 9, Terrain = 10, Fallback = 11);
+pinned!(ColliderKind: Mesh = 0, Terrain = 1, Plain = 2);
+pinned!(LoopKind: Roll = 0, Skid = 1);
+pinned!(LoopAction: Start = 0, Change = 1, Stop = 2);
+pinned!(Skip: Inactive = 0, State = 1, Waiting = 2, NotGround = 3, Replaced = 4);
+
+/// Bytes that are zero until a later release gives them a meaning.
+pub struct Reserved<const BYTES: usize>;
+
+impl<const BYTES: usize> Wire for Reserved<BYTES> {
+    type Raw = [u8; BYTES];
+
+    #[inline]
+    fn into_raw(self) -> Self::Raw {
+        [0; BYTES]
+    }
+}
+
+impl<const BYTES: usize> Accept for Reserved<BYTES> {
+    #[inline]
+    fn from_raw(raw: Self::Raw) -> Result<Self> {
+        if raw == [0; BYTES] { Ok(Self) } else { Err(Failure::unstarted("it is not zero")) }
+    }
+}
 
 /// UTF-8 that belongs to a handle, or null for none.
 #[derive(Clone, Copy)]
