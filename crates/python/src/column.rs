@@ -27,10 +27,9 @@ impl Borrowed {
             _ => return Err(unfit()),
         };
         let stride = usize::try_from(stride).ok().filter(|_| row == size_of::<T>()).ok_or_else(unfit)?;
-        // SAFETY: the stride is not negative, so the exporter's memory runs from its pointer to the end of the last row,
-        // and stays there until the buffer is released, which the borrow of `self` rules out. As with NumPy's own
-        // functions that release the GIL, the caller must keep other threads from writing to the array meanwhile.
-        let bytes = unsafe { std::slice::from_raw_parts(buffer.buf_ptr().cast::<u8>(), (len - 1) * stride + row) };
-        Column::strided(bytes, stride, len).map_err(raise)
+        // SAFETY: the exporter has `len` rows of a `T`'s size at this stride, in one block that stays where it is until the
+        // buffer is released, which the borrow of `self` rules out. As with NumPy's own functions that release the GIL,
+        // the caller must keep other threads from writing to those rows meanwhile. What lies between them is not claimed.
+        Ok(unsafe { Column::from_raw(buffer.buf_ptr().cast::<u8>(), stride, len) })
     }
 }

@@ -1,6 +1,8 @@
 //! The runtime's errors as the package's exceptions.
 
-use pyo3::exceptions::{PyOSError, PyValueError};
+use std::io;
+
+use pyo3::exceptions::PyValueError;
 use pyo3::{PyErr, import_exception};
 use underfoot::{Error, ErrorKind};
 
@@ -10,7 +12,8 @@ import_exception!(underfoot._errors, UnknownNameError);
 pub(crate) fn raise(error: Error) -> PyErr {
     let message = error.to_string();
     match error.kind() {
-        ErrorKind::Io => PyOSError::new_err(message),
+        // PyO3 picks the subclass of `OSError`.
+        ErrorKind::Io => io::Error::new(error.io_kind().unwrap_or(io::ErrorKind::Other), message).into(),
         ErrorKind::NotAPack | ErrorKind::Truncated | ErrorKind::NewerVersion | ErrorKind::Damaged => {
             PackError::new_err(message)
         }

@@ -60,8 +60,25 @@ def test_other_positions_are_converted_unless_copies_are_forbidden(
     world: underfoot.World, points: NDArray[np.float32], change: Callable[[Any], Any]
 ) -> None:
     assert np.array_equal(world.resolve(change(points)).surfaces, world.resolve(points).surfaces)
-    with pytest.raises(ValueError, match="copy=False needs positions as float32"):
+    with pytest.raises(ValueError, match="copy=False needs positions as (float32|an array)"):
         world.resolve(change(points), copy=False)
+
+
+@pytest.mark.parametrize(("copy", "copied"), [(None, False), (False, False), (True, True)])
+def test_copy_means_what_it_does_in_numpy(world: underfoot.World, copy: bool | None, copied: bool) -> None:
+    count = 20_000
+    positions = np.full((count, 3), ROAD, np.float32)
+    columns = {
+        "colliders": np.full(count, world.collider("Road"), np.uint64),
+        "triangles": np.full(count, -1, np.int32),
+        "impacts": np.full(count, world.impact("tyre"), np.uint16),
+    }
+    tracemalloc.start()
+    answers = world.resolve(positions, **columns, copy=copy)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak >= positions.nbytes + sum(column.nbytes for column in columns.values()) if copied else peak < count
+    assert set(answers.surfaces) == {world.surface("asphalt")}
 
 
 def test_one_value_serves_every_hit(world: underfoot.World, points: NDArray[np.float32]) -> None:
@@ -107,6 +124,7 @@ def test_a_triangle_that_is_negative_huge_or_missing_is_none(tmp_path: Any, none
         ({"colliders": ["Road", "Raod"]}, underfoot.UnknownNameError, "did you mean `Road`"),
         ({"impacts": np.array([1, 65537])}, ValueError, "one is 65537"),
         ({"impacts": [1, -1]}, ValueError, "one is -1"),
+        ({"positions": list(np.zeros((2, 3), np.float32)), "copy": False}, ValueError, "not a list"),
         ({"columns": ["friction"]}, ValueError, "no column is named `friction`"),
     ],
 )

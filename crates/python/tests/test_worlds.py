@@ -42,8 +42,10 @@ def test_a_bake_warns_at_the_caller_or_fails_if_asked_to() -> None:
 
 
 def test_files_that_are_missing_or_no_packs_raise_what_python_would(pack: underfoot.Pack, tmp_path: Path) -> None:
-    with pytest.raises(FileNotFoundError):
+    with pytest.raises(FileNotFoundError, match=r"none\.ufp"):
         underfoot.World(tmp_path / "none.ufp")
+    with pytest.raises(FileNotFoundError, match=r"none\.ufp"):
+        underfoot.Pack.open(tmp_path / "none.ufp", mmap=False)
     with pytest.raises(OSError, match="cannot write"):
         underfoot.bake_text(FIELD, tmp_path / "no/folder.ufp")
     (tmp_path / "short.ufp").write_bytes(bytes(pack)[:5000])
@@ -66,12 +68,27 @@ def test_names_and_ids_lead_to_each_other(world: underfoot.World) -> None:
         world.set_condition("rian")
 
 
+def test_answers_hash_and_records_take_only_keywords(world: underfoot.World) -> None:
+    assert len({world.answer(ROAD), world.answer(ROAD), world.answer([80.0, 6.6, 170.0])}) == 2
+    with pytest.raises(TypeError, match="positional"):
+        underfoot.Answer(*vars(world.answer(ROAD)).values())
+    with pytest.raises(TypeError, match="positional"):
+        underfoot.Diagnostic("error", "wrong", None, None)
+
+
 def test_an_origin_keeps_a_far_level_precise(tmp_path: Path) -> None:
     underfoot.bake_text(FIELD, tmp_path / "field.ufp")
     world = underfoot.World(tmp_path / "field.ufp", origin=(1e7, 0, 0))
     field = world.collider("Field")
     assert world.answer([0.4, 0, 0.5]) == underfoot.Answer(
-        "mud", "terrain", field, "grass.step", True, 0.5, 1.0, {"mud": 1.0}
+        surface="mud",
+        source="terrain",
+        collider=field,
+        effect="grass.step",
+        decals=True,
+        friction=0.5,
+        rolling_resistance=1.0,
+        blend={"mud": 1.0},
     )
     assert world.answer([0.6, 0, 0.5]).source == "fallback"
     assert world.surface_properties("mud") == {"curve": [1, 2], "wet": True, "switch": "Mud", "depth": 0.5}

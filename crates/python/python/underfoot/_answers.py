@@ -1,6 +1,6 @@
 """Answers: a batch's as arrays, and one hit's by name."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 from . import _native
 
 SOURCE_NAMES: tuple[str, ...] = tuple(name for _, name in sorted(_native.source_names()))
-"""The name of each number in `Answers.sources`."""
+"""The name of each number in `Answers.sources`. Later releases may add to its end."""
 
 _BLEND = np.dtype(
     [
@@ -21,7 +21,7 @@ _BLEND = np.dtype(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Answer:
     """The answer to one hit. `collider` is a handle, and `blend` maps one to four surfaces to weights, heaviest first."""
 
@@ -32,7 +32,7 @@ class Answer:
     decals: bool
     friction: float
     rolling_resistance: float
-    blend: dict[str, float]
+    blend: dict[str, float] = field(hash=False)
 
 
 class _Memory:

@@ -47,7 +47,7 @@ def _run(
     pack, report, findings = _native.bake(path, text, output, geometry, deny_warnings)
     if pack is None:
         diagnostics = tuple(
-            Diagnostic("error" if is_error else "warning", message, file, line)
+            Diagnostic(severity="error" if is_error else "warning", message=message, file=file, line=line)
             for is_error, message, file, line, _ in findings
         )
         raise BakeError(report, diagnostics)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Diagnostic:
     """One error or warning of a bake. `message` is the cause alone, and `line` counts from 1."""
 

@@ -18,15 +18,15 @@ COLLIDER_TYPES = (np.dtype(np.uint64), np.dtype(np.int64))
 IMPACT_TYPES = (np.dtype(np.uint16),)
 
 
-def positions(given: ArrayLike, copy: bool) -> NDArray[Any]:
+def positions(given: ArrayLike, copy: bool | None) -> NDArray[Any]:
     """Rows of three adjacent float32."""
-    array = _array(given, "positions")
+    array = _array(given, copy, "positions")
     if array.shape == (0,):
         array = array.reshape(0, 3)
     if array.ndim != 2 or array.shape[1] != 3:
         raise ValueError(f"positions must have the shape (n, 3), not {array.shape}")
     if array.dtype == _POSITION and array.strides[0] >= 0 and array.strides[1] == 4:
-        return array
+        return array.copy() if copy else array
     if array.dtype.kind not in "fiu":
         raise TypeError(f"positions must be numbers, not {array.dtype}")
     _allow_copy(copy, array, "positions", "float32 with x, y and z adjacent")
@@ -35,11 +35,11 @@ def positions(given: ArrayLike, copy: bool) -> NDArray[Any]:
         return np.array(array, dtype=_POSITION, order="C")
 
 
-def triangles(given: Column, count: int, copy: bool) -> NDArray[Any] | None:
+def triangles(given: Column, count: int, copy: bool | None) -> NDArray[Any] | None:
     """32-bit triangle numbers. A negative one reads as past any mesh's last, which means none."""
     if given is None:
         return None
-    array = _column(given, count, "triangles")
+    array = _column(given, count, copy, "triangles")
     if not _in_place(array, _TRIANGLE_TYPES):
         _allow_copy(copy, array, "triangles", "int32 or uint32")
         if array.dtype.kind == "O":
@@ -51,13 +51,15 @@ def triangles(given: Column, count: int, copy: bool) -> NDArray[Any] | None:
         if (np.floor(wide) < wide).any():
             raise ValueError("triangles must be whole numbers")
         array = np.where((wide >= 0) & (wide < _NO_TRIANGLE), wide, _NO_TRIANGLE).astype(np.uint32)
+    elif copy:
+        array = array.copy()
     return _spread(array, count)
 
 
 def ids(
     given: Column,
     count: int,
-    copy: bool,
+    copy: bool | None,
     what: str,
     types: tuple[np.dtype[Any], ...],
     find: Callable[[str], int],
@@ -66,7 +68,7 @@ def ids(
     if given is None:
         return None
     # NumPy would turn a list of names and numbers into text, and one of large and small handles into floats.
-    array = _column(np.array(given, dtype=object) if isinstance(given, list | tuple) else given, count, what)
+    array = _column(given, count, copy, what, object if isinstance(given, list | tuple) else None)
     if not _in_place(array, types):
         _allow_copy(copy, array, what, str(types[0]))
         if array.dtype.kind in "iu":
@@ -78,6 +80,8 @@ def ids(
             items = array.ravel().tolist()
             found = {item: _id(item, what, types[0], find) for item in dict.fromkeys(items)}
             array = np.fromiter(map(found.__getitem__, items), types[0], len(items))
+    elif copy:
+        array = array.copy()
     return _spread(array, count)
 
 
@@ -103,14 +107,16 @@ def _is_missing(item: object) -> bool:
     return item is None or is_nan or type(item).__name__ == "NAType"
 
 
-def _array(given: object, what: str) -> NDArray[Any]:
+def _array(given: object, copy: bool | None, what: str, dtype: type | None = None) -> NDArray[Any]:
     if isinstance(given, np.ma.MaskedArray) and np.ma.is_masked(given):
         raise TypeError(f"{what} has masked values: say what they stand for with filled()")
-    return np.asarray(given)
+    if _forbids(copy) and isinstance(given, list | tuple) and given:
+        raise ValueError(f"copy=False needs {what} as an array, not a {type(given).__name__}")
+    return np.asarray(given, dtype)
 
 
-def _column(given: object, count: int, what: str) -> NDArray[Any]:
-    array = _array(given, what)
+def _column(given: object, count: int, copy: bool | None, what: str, dtype: type | None = None) -> NDArray[Any]:
+    array = _array(given, copy, what, dtype)
     if array.shape not in ((count,), ()):
         raise ValueError(f"{what} must be one value or have the shape ({count},), not {array.shape}")
     return array
@@ -120,8 +126,12 @@ def _in_place(array: NDArray[Any], types: tuple[np.dtype[Any], ...]) -> bool:
     return array.dtype in types and (array.ndim == 0 or array.strides[0] >= 0)
 
 
-def _allow_copy(copy: bool, array: NDArray[Any], what: str, needed: str) -> None:
-    if not copy and array.ndim and array.size:
+def _forbids(copy: bool | None) -> bool:
+    return copy is not None and not copy
+
+
+def _allow_copy(copy: bool | None, array: NDArray[Any], what: str, needed: str) -> None:
+    if _forbids(copy) and array.ndim and array.size:
         found = f"{array.dtype} with the strides {array.strides}"
         raise ValueError(f"copy=False needs {what} as {needed}, running forwards, but they are {found}")
 

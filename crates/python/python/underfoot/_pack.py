@@ -24,9 +24,7 @@ class Pack:
     @classmethod
     def open(cls, path: str | PathLike[str], *, mmap: bool = True) -> Self:
         """Maps a file, which must then not be rewritten in place, or with `mmap=False` reads it into memory."""
-        # Raises the subclass of OSError that a Python caller expects.
-        with open(path, "rb"):
-            return cls._wrap(NativePack.open(path, mmap))
+        return cls._wrap(NativePack.open(path, mmap))
 
     @classmethod
     def _wrap(cls, native: NativePack) -> Self:

@@ -67,7 +67,7 @@ class World:
         triangles: _hits.Column = None,
         impacts: _hits.Column = None,
         columns: Iterable[str] = _ANSWERS,
-        copy: bool = True,
+        copy: bool | None = None,
     ) -> Answers:
         """Answers a batch of hits, with the GIL released. Do not write to the arrays from another thread meanwhile.
 
@@ -75,7 +75,8 @@ class World:
         or names, and impacts are ids or names; 0, "", None and NaN mean none. So does a negative triangle number.
 
         Float32 positions, 64-bit handles, 32-bit triangles and uint16 impacts are read in place, at any forward stride.
-        Anything else is converted first, so float64 is rounded to float32; with `copy=False` that raises `ValueError`.
+        Anything else is converted first, so float64 is rounded to float32. As in NumPy, `copy=False` raises
+        `ValueError` rather than convert, and `copy=True` copies even what could be read in place.
 
         `columns` names the attributes of `Answers` to fill, besides `surfaces`: by default all but `blends`. A stale
         handle or a position that is not finite is no error, but an answer whose source is "invalid".
