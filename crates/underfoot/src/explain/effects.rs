@@ -49,9 +49,9 @@ impl World {
         steps
     }
 
-    pub(crate) fn look_up(&self, round: u8, surface: SurfaceId, impact: ImpactId) -> EffectStep<'_> {
+    fn look_up(&self, round: u8, surface: SurfaceId, impact: ImpactId) -> EffectStep<'_> {
         let (surfaces, key) = (&self.catalog.surfaces, impact.index() as u32);
-        let edited = self.catalog.entries.get(&(surface.0.into(), key)).map(|&effect| (effect, None));
+        let edited = self.responses.edits.entries.get(&(surface.0.into(), key)).map(|&effect| (effect, None));
         let entry = edited.or_else(|| {
             let on = surfaces.items[surface.index()].on.iter().find(|on| on.impact == key)?;
             Some((on.effect, self.line_in(surfaces.homes[surface.index()], on.line)))

@@ -30,7 +30,7 @@ impl EffectOrigin {
             None if response.is_blocked() => Self::Off,
             None => Self::Missing,
             Some(_) if response.is_borrowed() => Self::Fallback,
-            Some(_) if world.look_up(1, surface, impact).found => Self::Own,
+            Some(_) if response.is_own() => Self::Own,
             Some(_) => Self::Inherited,
         }
     }

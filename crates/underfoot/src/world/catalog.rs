@@ -3,7 +3,7 @@
 //! A name keeps its index for the life of the world, so ids last through loads and reloads. Its definition is that of the
 //! oldest loaded pack that has one, or the last that it had.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use underfoot_format::rules::{Condition, Effect, Fallback, Field, Impact, On, Rules, Surface};
 use underfoot_format::slot::Line;
 
@@ -16,12 +16,16 @@ pub(crate) struct Named<T> {
     pub items: Vec<T>,
     /// For each item, the place of the pack that defines it, or `None` if none does any more.
     pub homes: Vec<Option<u16>>,
+    /// For each item, how many of the loaded packs have a definition of it.
+    users: Vec<u32>,
     index: FxHashMap<String, u32>,
+    /// Whether a definition has changed since [`Catalog::take_revised`].
+    revised: bool,
 }
 
 impl<T> Default for Named<T> {
     fn default() -> Self {
-        Self { items: Vec::new(), homes: Vec::new(), index: FxHashMap::default() }
+        Self { items: Vec::new(), homes: Vec::new(), users: Vec::new(), index: FxHashMap::default(), revised: false }
     }
 }
 
@@ -40,6 +44,7 @@ impl<T: Default + PartialEq> Named<T> {
             self.index.insert(name.to_owned(), self.items.len() as u32);
             self.items.push(T::default());
             self.homes.push(None);
+            self.users.push(0);
             self.items.len() as u32 - 1
         })
     }
@@ -50,8 +55,23 @@ impl<T: Default + PartialEq> Named<T> {
         if self.homes[index].is_some() {
             return plain(&self.items[index]) != plain(&item);
         }
+        self.revised = self.revised || plain(&self.items[index]) != plain(&item);
         (self.items[index], self.homes[index]) = (item, Some(home));
         false
+    }
+
+    /// Counts the pack at `home`, which defines `names`, in or out. One that goes gives up its definitions.
+    fn count<'a>(&mut self, home: u16, names: impl Iterator<Item = &'a String>, comes: bool) {
+        for name in names {
+            let index = self.intern(name) as usize;
+            self.users[index] = if comes { self.users[index] + 1 } else { self.users[index] - 1 };
+            self.homes[index].take_if(|at| !comes && *at == home);
+        }
+    }
+
+    /// Whether an item has no home, though a loaded pack could give it one.
+    fn has_orphans(&self) -> bool {
+        self.homes.iter().zip(&self.users).any(|(home, &users)| home.is_none() && users > 0)
     }
 }
 
@@ -69,10 +89,6 @@ pub(crate) struct Catalog {
     pub priority: Vec<u32>,
     pub fallback: Fallback,
     fallback_home: Option<u16>,
-    /// Edits: surface to friction.
-    pub frictions: FxHashMap<u32, f32>,
-    /// Edits: surface and impact to effect, or to none.
-    pub entries: FxHashMap<(u32, u32), Option<u32>>,
 }
 
 fn sorted<T: Clone, K: Ord>(items: &[T], key: impl Fn(&T) -> K) -> Vec<T> {
@@ -82,17 +98,61 @@ fn sorted<T: Clone, K: Ord>(items: &[T], key: impl Fn(&T) -> K) -> Vec<T> {
 }
 
 impl Catalog {
-    /// Lets the packs that are joined next define every name anew.
-    pub fn forget_homes(&mut self) {
+    /// Adds the rules of the newest pack, which is at `home`, and reports each definition that loses to a different one.
+    pub fn join(&mut self, home: u16, rules: &Rules) -> Vec<Notice> {
+        self.count(home, rules, true);
+        self.define(home, rules)
+    }
+
+    /// Takes out the rules of the pack at `home`. What it defined passes to the oldest of the `rest` that has it.
+    pub fn leave(&mut self, home: u16, rules: &Rules, rest: &[(u16, &Rules)]) {
+        self.count(home, rules, false);
+        self.fallback_home.take_if(|at| *at == home);
+        for &(home, rules) in rest {
+            let orphans = [self.surfaces.has_orphans(), self.impacts.has_orphans(), self.effects.has_orphans()];
+            if self.fallback_home.is_some() && !orphans.contains(&true) && !self.conditions.has_orphans() {
+                break;
+            }
+            self.define(home, rules);
+        }
+        let homes: FxHashSet<u16> = self.conditions.homes.iter().flatten().copied().collect();
+        self.priority.clear();
+        for &(home, rules) in rest.iter().filter(|pack| homes.contains(&pack.0)) {
+            let own = rules.conditions.iter().filter_map(|condition| self.conditions.get(&condition.name));
+            self.priority.extend(own.filter(|&index| self.conditions.homes[index as usize] == Some(home)));
+        }
+    }
+
+    /// Puts `new` in the place of the rules `old`, among all the loaded `packs`, and reports each definition that loses
+    /// to a different one, from that pack on.
+    pub fn replace(&mut self, home: u16, [old, new]: [&Rules; 2], packs: &[(u16, &Rules)]) -> Vec<Notice> {
+        self.count(home, old, false);
+        self.count(home, new, true);
         let all =
             [&mut self.surfaces.homes, &mut self.impacts.homes, &mut self.effects.homes, &mut self.conditions.homes];
         all.into_iter().for_each(|homes| homes.fill(None));
         self.priority.clear();
         self.fallback_home = None;
+        let each = packs.iter().map(|&(place, rules)| (place, self.define(place, rules)));
+        each.skip_while(|(place, _)| *place != home).flat_map(|(_, notices)| notices).collect()
     }
 
-    /// Adds the rules of the pack at `home`, and reports each definition that loses to a different one.
-    pub fn join(&mut self, home: u16, rules: &Rules) -> Vec<Notice> {
+    /// Whether any surface, impact, effect or condition is new or different since the last call.
+    pub fn take_revised(&mut self) -> bool {
+        let Self { surfaces, impacts, effects, conditions, .. } = self;
+        let all = [&mut surfaces.revised, &mut impacts.revised, &mut effects.revised, &mut conditions.revised];
+        all.map(std::mem::take).contains(&true)
+    }
+
+    fn count(&mut self, home: u16, rules: &Rules, comes: bool) {
+        self.surfaces.count(home, rules.surfaces.iter().map(|item| &item.name), comes);
+        self.impacts.count(home, rules.impacts.iter().map(|item| &item.name), comes);
+        self.effects.count(home, rules.effects.iter().map(|item| &item.name), comes);
+        self.conditions.count(home, rules.conditions.iter().map(|item| &item.name), comes);
+    }
+
+    /// Lets the pack at `home` define all of its names that have no home.
+    fn define(&mut self, home: u16, rules: &Rules) -> Vec<Notice> {
         let surfaces: Vec<u32> = rules.surfaces.iter().map(|item| self.surfaces.intern(&item.name)).collect();
         let impacts: Vec<u32> = rules.impacts.iter().map(|item| self.impacts.intern(&item.name)).collect();
         let effects: Vec<u32> = rules.effects.iter().map(|item| self.effects.intern(&item.name)).collect();

@@ -4,11 +4,14 @@ use std::fmt;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
+use underfoot_format::rules::Rules;
 use underfoot_format::{MAX_IMPACTS, MAX_SURFACES, NONE};
 
 use super::World;
+use super::catalog::Catalog;
 use super::part::{Edit, PLACES, Part, place_of};
 use super::patches::Patch;
+use super::responses::Responses;
 use super::seats::{self, Seats};
 use crate::{Collider, Error, ErrorKind, Pack, PackId, SurfaceId};
 
@@ -90,9 +93,9 @@ impl World {
     /// If it is not loaded.
     pub fn unload(&mut self, pack: PackId) -> Result<(), Error> {
         let place = self.place_of_pack(pack)?;
-        self.parts[place] = None;
+        let gone = self.parts[place].take().ok_or_else(|| Error::stale("pack"))?;
         self.order.retain(|&loaded| usize::from(loaded) != place);
-        self.rejoin(place);
+        self.rejoin(place, |catalog, rest| catalog.leave(place as u16, gone.pack.rules(), rest));
         self.sweep_patches();
         Ok(())
     }
@@ -108,10 +111,12 @@ impl World {
         self.admit(&pack)?;
         let old = before.parts[place].as_deref().ok_or_else(|| Error::stale("pack"))?;
         let mut notices = self.bindings.lost(old.tables(), pack.tables());
-        let mut part = Part::new(pack, old.key, self.origin);
+        let mut part = Part::new(pack.clone(), old.key, self.origin);
         let edits = part.inherit(old, &mut notices)?;
         self.install(place, part);
-        notices.extend(self.rejoin(place));
+        notices.extend(
+            self.rejoin(place, |catalog, all| catalog.replace(place as u16, [old.pack.rules(), pack.rules()], all)),
+        );
         notices.extend(self.undefined_since(&before));
 
         let up = self.up;
@@ -166,8 +171,9 @@ impl World {
         let key = seats::key(place, self.salt);
         self.parts.resize(self.parts.len().max(place + 1), None);
         self.order.push(place as u16);
-        self.install(place, Part::new(pack, key, self.origin));
-        (PackId::from_bits(key).expect("a pack's place is never 0"), self.rejoin(place))
+        self.install(place, Part::new(pack.clone(), key, self.origin));
+        let notices = self.rejoin(place, |catalog, _| catalog.join(place as u16, pack.rules()));
+        (PackId::from_bits(key).expect("a pack's place is never 0"), notices)
     }
 
     fn install(&mut self, place: usize, mut part: Part) {
@@ -175,21 +181,27 @@ impl World {
         self.parts[place] = Some(Arc::new(part));
     }
 
-    /// Joins the loaded packs' rules again after a change at `place`, and gives the differences that involve that pack.
-    fn rejoin(&mut self, place: usize) -> Vec<Notice> {
-        let packs: Vec<(usize, Pack)> = self.loaded().map(|part| (place_of(part.base()), part.pack.clone())).collect();
-        let from = packs.iter().position(|pack| pack.0 == place).unwrap_or(packs.len());
-        let notices = self.edit_catalog(|catalog| {
-            catalog.forget_homes();
-            let each: Vec<_> = packs.iter().map(|(place, pack)| catalog.join(*place as u16, pack.rules())).collect();
-            each[from..].concat()
-        });
-        if let Some((_, pack)) = packs.get(from) {
-            let ids = pack.rules().surfaces.iter().filter_map(|surface| self.catalog.surfaces.get(&surface.name));
-            self.part_mut(place).surface_ids = ids.map(|index| SurfaceId(index as u16)).collect();
+    /// Brings the catalog in line with a change at `place`, by an `edit` that is given the loaded packs, oldest first. The
+    /// responses and the other parts' palettes are worked out again only if the rules have changed, which streaming
+    /// tiles that share a library never does.
+    fn rejoin<T>(&mut self, place: usize, edit: impl FnOnce(&mut Catalog, &[(u16, &Rules)]) -> T) -> T {
+        let rules = |&place: &u16| Some((place, self.parts[usize::from(place)].as_ref()?.pack.rules()));
+        let packs: Vec<_> = self.order.iter().filter_map(rules).collect();
+        let catalog = Arc::make_mut(&mut self.catalog);
+        let (fallback, priority) = (catalog.fallback, catalog.priority.clone());
+        let result = edit(catalog, &packs);
+        let revised = catalog.take_revised() || catalog.fallback != fallback || catalog.priority != priority;
+        if let Some(part) = self.parts[place].as_mut().map(Arc::make_mut) {
+            let ids = part.pack.rules().surfaces.iter().filter_map(|surface| catalog.surfaces.get(&surface.name));
+            part.surface_ids = ids.map(|index| SurfaceId(index as u16)).collect();
         }
-        self.rebuild_palettes();
-        notices
+        if revised {
+            self.responses = Arc::new(Responses::derive(catalog, self.responses.edits.clone()));
+            self.rebuild_palettes();
+        } else {
+            self.rebuild_palette(place);
+        }
+        result
     }
 
     fn undefined_since(&self, before: &Self) -> Vec<Notice> {

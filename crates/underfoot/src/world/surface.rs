@@ -5,7 +5,6 @@ use std::sync::Arc;
 use underfoot_format::rules::{MAX_FACTOR, parents_first};
 
 use super::catalog::Catalog;
-use super::responses::Responses;
 use super::{Properties, World};
 use crate::{ConditionId, EffectId, Error, ImpactId, SurfaceId};
 
@@ -14,7 +13,7 @@ use crate::{ConditionId, EffectId, Error, ImpactId, SurfaceId};
 pub struct SurfaceInfo {
     name: String,
     parent: Option<SurfaceId>,
-    friction: f32,
+    pub(super) friction: f32,
     rolling_resistance: f32,
     footprints: bool,
     silent: bool,
@@ -23,6 +22,7 @@ pub struct SurfaceInfo {
 }
 
 impl SurfaceInfo {
+    /// All but the frictions, which follow edits.
     pub(super) fn derive(catalog: &Catalog) -> Vec<Self> {
         let root = Self {
             name: String::new(),
@@ -42,7 +42,7 @@ impl SurfaceInfo {
             all[index] = Self {
                 name: own.name.clone(),
                 parent: own.parent.map(|parent| SurfaceId(parent as u16)),
-                friction: catalog.frictions.get(&(index as u32)).copied().or(own.friction).unwrap_or(parent.friction),
+                friction: root.friction,
                 rolling_resistance: own.rolling_resistance.unwrap_or(parent.rolling_resistance),
                 footprints: own.footprints.unwrap_or(parent.footprints),
                 silent: own.silent.unwrap_or(parent.silent),
@@ -128,11 +128,14 @@ impl World {
     /// If the friction is negative or not finite, or the world has no such surface.
     pub fn set_friction(&mut self, surface: SurfaceId, friction: impl Into<Option<f32>>) -> Result<(), Error> {
         let surface = u32::from(self.known(surface)?.0);
-        match friction.into() {
-            None => self.edit_catalog(|catalog| _ = catalog.frictions.remove(&surface)),
-            Some(value @ 0.0..=MAX_FACTOR) => self.edit_catalog(|catalog| _ = catalog.frictions.insert(surface, value)),
-            Some(value) => return Err(Error::invalid(format!("a friction is from 0 to {MAX_FACTOR}, not {value}"))),
+        let friction = friction.into();
+        if let Some(value) = friction.filter(|value| !(0.0..=MAX_FACTOR).contains(value)) {
+            return Err(Error::invalid(format!("a friction is from 0 to {MAX_FACTOR}, not {value}")));
         }
+        let responses = Arc::make_mut(&mut self.responses);
+        responses.edits.frictions.remove(&surface);
+        responses.edits.frictions.extend(friction.map(|value| (surface, value)));
+        responses.update_frictions(&self.catalog);
         Ok(())
     }
 
@@ -151,7 +154,7 @@ impl World {
         if effect.is_some_and(|effect| effect.index() >= self.effects().len()) {
             return Err(Error::stale("effect"));
         }
-        self.edit_catalog(|catalog| _ = catalog.entries.insert(key, effect.map(|effect| effect.index() as u32)));
+        self.edit_entry(key, Some(effect.map(|effect| effect.index() as u32)));
         Ok(())
     }
 
@@ -161,8 +164,7 @@ impl World {
     ///
     /// If the world has no such surface or impact.
     pub fn reset_effect(&mut self, surface: SurfaceId, impact: ImpactId) -> Result<(), Error> {
-        let key = self.entry_key(surface, impact)?;
-        self.edit_catalog(|catalog| _ = catalog.entries.remove(&key));
+        self.edit_entry(self.entry_key(surface, impact)?, None);
         Ok(())
     }
 
@@ -191,9 +193,11 @@ impl World {
         Ok((self.known(surface)?.0.into(), impact.index() as u32))
     }
 
-    pub(super) fn edit_catalog<T>(&mut self, edit: impl FnOnce(&mut Catalog) -> T) -> T {
-        let result = edit(Arc::make_mut(&mut self.catalog));
-        self.responses = Arc::new(Responses::derive(&self.catalog));
-        result
+    /// `None` brings back the entry as it was written.
+    fn edit_entry(&mut self, key: (u32, u32), entry: Option<Option<u32>>) {
+        let responses = Arc::make_mut(&mut self.responses);
+        responses.edits.entries.remove(&key);
+        responses.edits.entries.extend(entry.map(|effect| (key, effect)));
+        responses.update_rows(&self.catalog, |impact| impact == key.1 as usize);
     }
 }
