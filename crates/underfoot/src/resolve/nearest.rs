@@ -13,6 +13,15 @@ use crate::world::part::{MOVED, Part, REMOVED};
 /// A box round a hit is this much larger than its radius, for rounding.
 pub(crate) const MARGIN: f32 = 1.001;
 
+/// From this squared distance on, a hit is far. Rounding then lets ever more of a tree tie for the nearest: at last, all.
+const FAR: f32 = 1e10;
+/// How many items a far hit measures before it stops looking among those that all but tie.
+const PATIENCE: u32 = 256;
+/// The share of the least squared distance so far that a box must then be under. It takes in a walk's allowances for rounding.
+const CLEARLY_NEARER: f32 = 0.99994;
+/// In cells of a tree's grid: a thousand times its size.
+const REMOTE: f32 = 65_536e3;
+
 /// A hit in the frame of one collider.
 #[derive(Clone, Copy)]
 pub(crate) struct Aim {
@@ -113,13 +122,19 @@ fn descend(bvh: &Bvh, nodes: &[Node], around: &Vicinity, mut within: f32, mut vi
     let (mut stack, mut depth) = ([(0.0, bvh.root); 7 * MAX_DEPTH + 8], usize::from(bvh.root != NONE));
     // A sound tree has each node once; the count stops a damaged one that shares them.
     let mut budget = nodes.len();
+    // Under shear a box's distance is only a rough bound, which from very far rules nothing out.
+    let is_blind = around.sheared && center.iter().any(|cell| cell.abs() > REMOTE);
+    let mut measured = 0;
     while let Some(top) = depth.checked_sub(1) {
         depth = top;
         let (squared, child) = stack[top];
         if squared > within {
             continue;
         } else if child & ITEM != 0 {
-            within = visit(child & !ITEM);
+            (within, measured) = (visit(child & !ITEM), measured + 1);
+            if within >= FAR && measured >= PATIENCE {
+                within = if is_blind { -1.0 } else { within * CLEARLY_NEARER };
+            }
             continue;
         }
         let Some(node) = nodes.get(child as usize).filter(|_| budget > 0 && top + 8 <= stack.len()) else { continue };
@@ -146,8 +161,8 @@ fn descend(bvh: &Bvh, nodes: &[Node], around: &Vicinity, mut within: f32, mut vi
 
 /// The squared distance and the number in the pack of a mesh's nearest triangle, if it is no farther than `within`.
 pub(crate) fn in_mesh(part: &Part, mesh: &Mesh, aim: &Aim, within: f32) -> Option<(f32, u32)> {
-    // Past what a number can say, the first triangle met is kept, so a bound from an earlier search must not change the walk.
-    let within = if within == f32::MAX { f32::INFINITY } else { within };
+    // What a far hit finds depends on its walk, so a bound from an earlier search must not change that.
+    let within = if within >= FAR { f32::INFINITY } else { within };
     let (tables, mut best) = (part.tables(), (within, NONE));
     descend(&mesh.bvh, tables.nodes, &aim.vicinity(mesh), within, |triangle| {
         let found = tables.triangles.get(triangle as usize).map(|corners| (aim.squared_to(corners), triangle));
@@ -239,9 +254,9 @@ impl Part {
 
     /// The nearest of a set's colliders, if it is nearer than `best`: where they are now, or `as_baked`.
     pub fn nearest_of(&self, set: u32, position: [f32; 3], mut best: Nearest, as_baked: bool) -> Nearest {
-        if best.squared == f32::MAX {
-            // As in a mesh, the first that is met is kept, whatever an earlier search found.
-            best = Nearest::within(f32::INFINITY);
+        if best.squared >= FAR && best.collider != NONE {
+            // As in a mesh, what an earlier search found must not change the walk.
+            best = Nearest::within(if set == ANYWHERE { self.settings.reach } else { f32::INFINITY });
         }
         let measure = |best: &mut Nearest, Piece { collider, shape, root }: Piece| {
             let in_mesh = |mesh: &Mesh| {
