@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek};
 use std::path::{Component, Path, PathBuf};
 use std::{error, fmt};
 
-use crate::diagnostics::{Diagnostic, Sources, Span, did_you_mean, near_miss};
+use crate::diagnostics::{Diagnostic, MAX_SHOWN, Sources, Span, did_you_mean, near_miss};
 
 pub(crate) const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
 
@@ -19,7 +19,8 @@ pub(crate) struct FileError {
 #[derive(Debug)]
 pub(crate) enum Cause {
     Missing {
-        near_miss: Option<PathBuf>,
+        /// Whether its message looks for a near miss, which reads the whole folder.
+        suggests: bool,
     },
     Folder,
     /// A pipe or a device, which might never end.
@@ -33,6 +34,14 @@ impl FileError {
     /// The error, pointing at the place in the configuration that names the file.
     pub(crate) fn at(&self, sources: &Sources, span: Span) -> Diagnostic {
         self.diagnostic().at(sources, span)
+    }
+
+    /// Gives up the near miss once more files have failed than are shown, since one for each would be quadratic.
+    pub(crate) fn after(mut self, failures: usize) -> Self {
+        if let Cause::Missing { suggests } = &mut self.cause {
+            *suggests = failures < MAX_SHOWN;
+        }
+        self
     }
 
     fn diagnostic(&self) -> Diagnostic {
@@ -57,9 +66,10 @@ impl FileError {
 
     fn help(&self) -> Option<String> {
         match &self.cause {
-            Cause::Missing { near_miss: Some(near) } => {
+            Cause::Missing { suggests: true } => {
+                let near = nearest_existing(&self.path)?;
                 let fold = |path: &Path| path.to_string_lossy().to_lowercase();
-                let case = if fold(near) == fold(&self.path) { " Letter case matters here." } else { "" };
+                let case = if fold(&near) == fold(&self.path) { " Letter case matters here." } else { "" };
                 Some(did_you_mean(&self.path.to_string_lossy(), &near.to_string_lossy()) + case)
             }
             Cause::LfsPointer => Some("run `git lfs pull` to fetch it".into()),
@@ -87,7 +97,7 @@ impl From<FileError> for Diagnostic {
 pub(crate) fn open(path: &Path) -> Result<File, FileError> {
     let fail = |cause| FileError { path: path.into(), cause };
     let io = |error: io::Error| match error.kind() {
-        io::ErrorKind::NotFound => fail(Cause::Missing { near_miss: nearest_existing(path) }),
+        io::ErrorKind::NotFound => fail(Cause::Missing { suggests: true }),
         _ => fail(Cause::Io(error)),
     };
     let metadata = fs::metadata(path).map_err(io)?;

@@ -5,6 +5,9 @@ use bytemuck::{Pod, Zeroable};
 use crate::slot::Line;
 use crate::tables::{Span, Tables, TablesBuf};
 
+/// A rectangle that spans more cells is not sure to be one region, which bounds the bake's work for each triangle.
+const MAX_CELLS_TRIED: u32 = 256;
+
 /// A rectangle of a texture that is one surface.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -66,7 +69,8 @@ impl Atlas {
             first.map(|(index, _)| index) == index
         };
         let [left, top, right, bottom] = rect.map(|coordinate| self.cell(coordinate));
-        let sole = found.is_none_or(|(_, region)| region.holds(rect))
+        let sole = (right + 1).saturating_sub(left) * (bottom + 1).saturating_sub(top) <= MAX_CELLS_TRIED
+            && found.is_none_or(|(_, region)| region.holds(rect))
             && (top..=bottom).all(|row| (left..=right).all(|column| is_first(column, row)));
         sole.then_some(index)
     }

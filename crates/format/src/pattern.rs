@@ -1,7 +1,11 @@
 //! Glob patterns for materials, textures and nodes: `*` and `?`, without regard to letter case, or to whether
 //! an accent is part of its letter or follows it, as macOS may save it.
 
-use std::collections::HashMap;
+mod globs;
+
+use rustc_hash::FxHashMap;
+
+use self::globs::{Glob, Globs};
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -101,19 +105,13 @@ pub fn rebase(folder: &str, pattern: &str) -> String {
     if path.contains('/') { path } else { format!("./{path}") }
 }
 
-struct Glob {
-    index: usize,
-    chars: Vec<char>,
-    is_path: bool,
-    signature: u128,
-}
-
 /// A list of patterns, matched all at once.
 #[derive(Default)]
 pub struct Patterns {
     /// Bare names, then paths.
-    literals: [HashMap<Vec<char>, Vec<usize>>; 2],
-    globs: Vec<Glob>,
+    literals: [FxHashMap<Vec<char>, Vec<usize>>; 2],
+    /// Likewise.
+    globs: [Globs; 2],
 }
 
 impl Patterns {
@@ -128,16 +126,16 @@ impl Patterns {
     }
 
     fn new<'a>(patterns: impl IntoIterator<Item = &'a str>, paths: bool) -> Self {
-        let mut this = Self::default();
+        let (mut this, mut globs) = (Self::default(), [Vec::new(), Vec::new()]);
         for (index, pattern) in patterns.into_iter().enumerate() {
             let (chars, is_path) = (fold(pattern), paths && pattern.contains('/'));
             if pattern.contains(['*', '?']) {
-                this.globs.push(Glob { index, signature: signature(&chars), chars, is_path });
+                globs[usize::from(is_path)].push(Glob { index, chars });
             } else {
                 this.literals[usize::from(is_path)].entry(chars).or_default().push(index);
             }
         }
-        this
+        Self { globs: globs.map(Globs::new), ..this }
     }
 
     /// Each pattern that matches, as its rank and its place in the list, best first.
@@ -148,9 +146,7 @@ impl Patterns {
                 let rank = |wildcards| Rank { wildcards, drops_suffix: *drops_suffix, bare_name: !is_path };
                 let literals = self.literals[usize::from(is_path)].get(form).into_iter().flatten();
                 found.extend(literals.map(|&index| (rank(false), index)));
-                let lacks = !signature(form);
-                let globs = self.globs.iter().filter(|glob| glob.signature & lacks == 0 && glob.is_path == is_path);
-                found.extend(globs.filter(|glob| fits(&glob.chars, form)).map(|glob| (rank(true), glob.index)));
+                found.extend(self.globs[usize::from(is_path)].matching(form).map(|index| (rank(true), index)));
             }
         }
         found.sort_unstable_by_key(|&(rank, index)| (index, rank));
@@ -158,27 +154,6 @@ impl Patterns {
         found.sort_unstable();
         found
     }
-}
-
-/// A bit for each pair of neighbouring plain characters. A name that lacks one of a pattern's bits cannot match it, which
-/// spares nearly all the matching when there are many of both.
-fn signature(chars: &[char]) -> u128 {
-    let pairs = chars.windows(2).filter(|pair| !pair.iter().any(|c| matches!(c, '*' | '?')));
-    pairs.fold(0, |bits, pair| bits | 1 << ((pair[0] as u32 * 61 + pair[1] as u32).wrapping_mul(0x9e37_79b1) >> 25))
-}
-
-/// Only the last `*` is ever retried, so the time is at worst the product of the two lengths.
-fn fits(pattern: &[char], name: &[char]) -> bool {
-    let (mut p, mut n, mut retry) = (0, 0, None);
-    while n < name.len() {
-        match (pattern.get(p), retry) {
-            (Some('*'), _) => (p, retry) = (p + 1, Some((p + 1, n))),
-            (Some(&c), _) if c == '?' || c == name[n] => (p, n) = (p + 1, n + 1),
-            (_, Some((after, from))) => (p, n, retry) = (after, from + 1, Some((after, from + 1))),
-            (_, None) => return false,
-        }
-    }
-    pattern[p..].iter().all(|&c| c == '*')
 }
 
 #[cfg(test)]

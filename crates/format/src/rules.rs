@@ -10,7 +10,7 @@ use rkyv::{Archive, Deserialize, Serialize};
 
 use crate::container::Fault;
 use crate::slot::Line;
-use crate::{MAX_IMPACTS, MAX_SURFACES};
+use crate::{MAX_IMPACTS, MAX_INHERITED_PROPERTIES, MAX_SURFACES};
 
 /// The greatest friction, grip, rolling resistance, volume or pitch, so that their products and blends are finite.
 pub const MAX_FACTOR: f32 = 1e9;
@@ -221,7 +221,33 @@ impl Rules {
             && is_family(&self.surfaces, |item| (&item.name, item.parent))
             && is_family(&self.impacts, |item| (&item.name, item.parent))
             && is_family(&self.effects, |item| (&item.name, item.parent))
+            && self.inherited_properties() <= MAX_INHERITED_PROPERTIES
     }
+
+    /// At most how many properties the surfaces and effects that have a parent have among them. That can grow with the
+    /// square of the rules, since each heir lists all of its ancestors'.
+    pub fn inherited_properties(&self) -> u64 {
+        let of_surfaces = inherited(&self.surfaces, |surface| surface.parent, |surface| &surface.properties);
+        let of_effects = inherited(
+            &self.effects,
+            |effect| effect.parent,
+            |effect| match &effect.properties {
+                Field::Set(properties) => properties,
+                _ => &[],
+            },
+        );
+        of_surfaces + of_effects
+    }
+}
+
+fn inherited<T>(items: &[T], parent: fn(&T) -> Option<u32>, own: fn(&T) -> &[(String, Property)]) -> u64 {
+    let names: std::collections::BTreeSet<_> = items.iter().flat_map(own).map(|property| &property.0).collect();
+    let mut counts = vec![0; items.len()];
+    for at in parents_first(items, parent) {
+        let above = parent(&items[at]).map_or(0, |parent| counts[parent as usize]);
+        counts[at] = names.len().min(above + own(&items[at]).len());
+    }
+    items.iter().zip(counts).filter(|(item, _)| parent(item).is_some()).map(|(_, count)| count as u64).sum()
 }
 
 fn is_family<T>(items: &[T], link: impl Fn(&T) -> (&String, Option<u32>)) -> bool {

@@ -132,16 +132,38 @@ impl TablesBuf {
                 _ => (0..columns as usize).for_each(|x| self.winners.push(self.winners[from + (x >> refine)])),
             }
         }
-        for bounds in boxes {
-            let [across, along] = [0, 1].map(|i| {
+        let rectangles = boxes.iter().map(|bounds| {
+            [0, 1].map(|i| {
                 // The runtime rounds positions relative to an origin of its own, at worst the world's.
                 let axis = level_axes(up)[i];
                 let slack = ((terrain.position[axis].abs() + terrain.size[axis]) * 1e-6) as f32;
                 let texel = |value: f32| lattice.along(i, value).min(lattice.last[i]) as usize;
-                texel(bounds.min[axis] - slack)..=texel(bounds.max[axis] + slack)
-            });
-            for row in along {
-                self.winners[start + row * columns as usize..][across.clone()].fill(ESCAPE);
+                [texel(bounds.min[axis] - slack), texel(bounds.max[axis] + slack) + 1]
+            })
+        });
+        escape_under(&mut self.winners[start..], columns as usize, rectangles);
+    }
+}
+
+/// Puts an escape in every texel under one of `rectangles`: the first and one past the last column, and likewise rows.
+/// One sweep down the rows writes each texel once, however many rectangles lie over it.
+fn escape_under(plane: &mut [u8], columns: usize, rectangles: impl Iterator<Item = [[usize; 2]; 2]>) {
+    let edges = rectangles.flat_map(|[across, [top, bottom]]| [(top, across, 1), (bottom, across, -1)]);
+    let mut edges: Vec<(usize, [usize; 2], i32)> = edges.collect();
+    edges.sort_unstable_by_key(|edge| edge.0);
+    // For each column, how many more rectangles lie over it than over the one before.
+    let (mut steps, mut escapes) = (vec![0; columns + 1], vec![0; columns]);
+    for (&(top, [left, right], step), &(bottom, ..)) in edges.iter().zip(edges.iter().skip(1)) {
+        steps[left] += step;
+        steps[right] -= step;
+        if top < bottom {
+            let mut depth = 0;
+            for (escape, step) in escapes.iter_mut().zip(&steps) {
+                depth += step;
+                *escape = ESCAPE * u8::from(depth > 0);
+            }
+            for row in plane[top * columns..bottom * columns].chunks_mut(columns) {
+                row.iter_mut().zip(&escapes).for_each(|(winner, escape)| *winner |= escape);
             }
         }
     }

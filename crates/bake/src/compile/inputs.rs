@@ -11,6 +11,7 @@ use super::terrains::{fill_in, places};
 use super::weights::image_paths;
 use crate::config::{Config, FilePath};
 use crate::diagnostics::{Sources, Span};
+use crate::files::FileError;
 use crate::{Diagnostic, Image, Placement, Scene, files, import, table};
 
 /// The inputs of one kind.
@@ -23,6 +24,8 @@ pub(crate) struct Store<T> {
     loaded: FxHashMap<String, Option<Arc<T>>>,
     /// By key, how many times it is yet to be released before it can be dropped.
     uses: FxHashMap<String, usize>,
+    /// How many files could not be opened.
+    failures: usize,
 }
 
 #[derive(Default)]
@@ -39,6 +42,16 @@ pub(crate) struct Inputs {
 pub(super) struct Findings {
     warnings: Vec<String>,
     side_files: Vec<PathBuf>,
+    /// How many files of its kind had failed before it.
+    earlier_failures: usize,
+    failures: usize,
+}
+
+impl Findings {
+    fn fail(&mut self, error: FileError) -> FileError {
+        self.failures += 1;
+        error.after(self.earlier_failures + self.failures - 1)
+    }
 }
 
 pub(super) trait Input: Sized + Send {
@@ -55,10 +68,10 @@ fn unreadable(name: impl std::fmt::Display, cause: &str) -> Diagnostic {
 
 impl Input for Scene {
     fn read(path: &Path, sources: &Sources, span: Span, findings: &mut Findings) -> Result<Self, Diagnostic> {
-        let bytes = files::read(path).map_err(|error| error.at(sources, span))?;
+        let bytes = files::read(path).map_err(|error| findings.fail(error).at(sources, span))?;
         let imported = import::scene(path, &bytes, &mut |side_file| {
             findings.side_files.push(side_file.into());
-            files::read(side_file).map_err(|error| error.to_string())
+            files::read(side_file).map_err(|error| findings.fail(error).to_string())
         });
         let imported = imported.map_err(|cause| unreadable(path.display(), &cause).at(sources, span))?;
         findings.warnings = imported.warnings;
@@ -71,8 +84,8 @@ impl Input for Scene {
 }
 
 impl Input for Image {
-    fn read(path: &Path, sources: &Sources, span: Span, _: &mut Findings) -> Result<Self, Diagnostic> {
-        let bytes = files::read(path).map_err(|error| error.at(sources, span))?;
+    fn read(path: &Path, sources: &Sources, span: Span, findings: &mut Findings) -> Result<Self, Diagnostic> {
+        let bytes = files::read(path).map_err(|error| findings.fail(error).at(sources, span))?;
         import::image(path, &bytes).map_err(|cause| unreadable(path.display(), &cause).at(sources, span))
     }
 
@@ -82,8 +95,8 @@ impl Input for Image {
 }
 
 impl Input for Vec<Placement> {
-    fn read(path: &Path, sources: &Sources, span: Span, _: &mut Findings) -> Result<Self, Diagnostic> {
-        table::read_placements(files::open(path).map_err(|error| error.at(sources, span))?, path)
+    fn read(path: &Path, sources: &Sources, span: Span, findings: &mut Findings) -> Result<Self, Diagnostic> {
+        table::read_placements(files::open(path).map_err(|error| findings.fail(error).at(sources, span))?, path)
     }
 
     fn check(&self) -> Result<(), String> {
@@ -99,7 +112,7 @@ impl Input for Vec<Placement> {
 impl<T> Default for Store<T> {
     fn default() -> Self {
         let (given, memory, loaded, uses) = Default::default();
-        Self { given, memory, loaded, uses }
+        Self { given, memory, loaded, uses, failures: 0 }
     }
 }
 
@@ -158,8 +171,9 @@ impl<T> Store<T> {
             .filter(|(key, _)| !self.loaded.contains_key(*key) && seen.insert(*key))
             .map(|(key, path)| (key, path, self.memory.get_mut(&path.value).and_then(Option::take)))
             .collect();
+        let earlier_failures = self.failures;
         let get = |(key, path, given): (_, &FilePath, Option<T>)| {
-            let (span, mut findings) = (path.span, Findings::default());
+            let (span, mut findings) = (path.span, Findings { earlier_failures, ..Findings::default() });
             if let Some(input) = given {
                 // A scene that no `[[scene]]` names has no place in the configuration.
                 let placed = |error: Diagnostic| if span == Span::default() { error } else { error.at(sources, span) };
@@ -171,6 +185,7 @@ impl<T> Store<T> {
             (key, span, Some(file), input, findings)
         };
         for (key, span, file, input, findings) in wanted.into_par_iter().with_max_len(1).map(get).collect::<Vec<_>>() {
+            self.failures += findings.failures;
             if let Some(file) = file {
                 for warning in findings.warnings {
                     job.report(span, Diagnostic::warning(format!("`{}`: {warning}", file.display())));

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use underfoot_format::alphamap::Alphamap;
 use underfoot_format::mask::{LiveLayer, Mask};
 use underfoot_format::slot::Layer;
@@ -30,7 +31,7 @@ pub(super) struct BakedMask<'a> {
     /// The channel of each layer that reads vertex colours.
     pub channels: Vec<Spanned<usize>>,
     /// For a mask that reads none.
-    pyramid: Option<Pyramid>,
+    pyramid: Option<Arc<Pyramid>>,
 }
 
 impl BakedMask<'_> {
@@ -56,7 +57,15 @@ impl BakedMask<'_> {
     }
 }
 
+/// Where one layer of a mask is: its image's key with a channel or a colour, `invert`, and the bits of `gain`.
+type Place = (Option<(String, Option<usize>, Option<[u8; 3]>)>, bool, u64);
+
+/// The texels of the masks without vertex colours, by `stacked` and their layers' places. Masks that differ only in what
+/// their layers are share them.
+type Paintings = FxHashMap<(bool, Vec<Place>), (Alphamap, Arc<Pyramid>)>;
+
 pub(super) struct Masks<'a> {
+    paintings: Paintings,
     pub matcher: Matcher<'a, usize>,
     /// For each `[[mask]]`, nothing until it is needed, and then `None` if its images cannot be read.
     baked: Vec<Option<Option<Arc<BakedMask<'a>>>>>,
@@ -72,6 +81,7 @@ impl<'a> Masks<'a> {
             matcher: Matcher::of_names("material", entries),
             baked: vec![None; config.masks.len()],
             white: Vec::new(),
+            paintings: Paintings::default(),
         }
     }
 
@@ -89,7 +99,7 @@ impl<'a> Masks<'a> {
             let layers = bindings.layers(job, Layer::MASK, &written.layers);
             let images = read_images(job, inputs, written)?;
             self.white.push(None);
-            Some(Arc::new(bake(job, written, &layers, &images)))
+            Some(Arc::new(bake(job, inputs, &mut self.paintings, written, &layers, &images)))
         });
         baked.clone()
     }
@@ -123,21 +133,42 @@ fn read_images(job: &mut Job, inputs: &mut Inputs, mask: &config::Mask) -> Optio
     images.into_iter().collect()
 }
 
-fn bake<'a>(job: &mut Job, written: &'a config::Mask, layers: &[Layer], images: &[Arc<Image>]) -> BakedMask<'a> {
+fn bake<'a>(
+    job: &mut Job,
+    inputs: &Inputs,
+    paintings: &mut Paintings,
+    written: &'a config::Mask,
+    layers: &[Layer],
+    images: &[Arc<Image>],
+) -> BakedMask<'a> {
     let stack = Stack { layers: &written.layers, stacked: written.stacked, first_slot: job.tables.push_layers(layers) };
     let painter = Painter::new(&written.layers, images, |largest| Grid::new(largest.unwrap_or([1, 1]), false, false));
     let channels: Vec<_> = written.layers.iter().filter_map(vertex_channel).collect();
     let (record, pyramid) = if channels.is_empty() {
-        let (read, mut sole) = (|row, weights: &mut [f32]| painter.read(row, weights), Vec::new());
-        let alphamap = alphamaps::encode(job, stack, painter.grid, read, |band| sole.extend(&band.sole));
-        let record = Mask { alphamap, live: Span::default(), stacked: 0, reserved: 0 };
-        (record, Some(Pyramid::new(painter.grid.size[0], sole)))
+        let places = written.layers.iter().map(|layer| place(job, inputs, layer)).collect();
+        let (alphamap, pyramid) = paintings.entry((written.stacked, places)).or_insert_with(|| {
+            let (read, mut sole) = (|row, weights: &mut [f32]| painter.read(row, weights), Vec::new());
+            let alphamap = alphamaps::encode(job, stack, painter.grid, read, |band| sole.extend(&band.sole));
+            (alphamap, Arc::new(Pyramid::new(painter.grid.size[0], sole)))
+        });
+        let alphamap = Alphamap { first_slot: stack.first_slot, ..*alphamap };
+        (Mask { alphamap, live: Span::default(), stacked: 0, reserved: 0 }, Some(pyramid.clone()))
     } else {
         (live(job, stack, &painter), None)
     };
     job.tables.masks.push(record);
     let index = job.tables.masks.len() as u32 - 1;
     BakedMask { written, index, record, has_images: !images.is_empty(), channels, pyramid }
+}
+
+fn place(job: &Job, inputs: &Inputs, layer: &config::Layer) -> Place {
+    let key = |image| inputs.images.key(&job.config.sources, image);
+    let source = match &layer.weights {
+        Some(Weights::Channel { image, channel }) => Some((key(image), Some(*channel), None)),
+        Some(Weights::Color { image, color }) => Some((key(image), None, Some(*color))),
+        _ => None,
+    };
+    (source, layer.invert, layer.gain.to_bits())
 }
 
 fn vertex_channel(layer: &config::Layer) -> Option<Spanned<usize>> {

@@ -6,6 +6,7 @@
 mod alphamaps;
 mod atlases;
 mod bindings;
+mod capacity;
 mod colliders;
 mod escapes;
 mod finishes;
@@ -59,6 +60,7 @@ pub(crate) fn compile(
 ) -> (Pack, Vec<Diagnostic>) {
     let job = &mut Job::new(config, geometry, progress);
     let rules = rules::convert(job);
+    capacity::check_rules(job, &rules);
     let mut bindings = Bindings::new(job);
     let mut finishes = Finishes::new(job);
     let mut objects = Objects::new(config);
@@ -92,5 +94,6 @@ pub(crate) fn compile(
         objects.warn_of_spare_patterns(job);
     }
     inputs.warn_of_unused(job);
+    capacity::check_tables(job);
     (Pack { origin, rules, tables: std::mem::take(&mut job.tables) }, std::mem::take(&mut job.diagnostics))
 }

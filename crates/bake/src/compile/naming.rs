@@ -13,6 +13,10 @@ pub(super) const MAX_NAME_BYTES: usize = 1 << 30;
 
 /// A name for each body, or `None` if their paths would pass [`MAX_NAME_BYTES`].
 pub(super) fn names<'s>(scene: &'s Scene, bodies: &[Body<'s>]) -> Option<Vec<Cow<'s, str>>> {
+    // Nodes without a name repeat an ancestor's, however long it is.
+    if bodies.iter().map(|body| body.name.len() as u64).sum::<u64>() > MAX_NAME_BYTES as u64 {
+        return None;
+    }
     let mut names: Vec<Cow<str>> = bodies.iter().map(|body| body.name.into()).collect();
     let by_path = shared(&names);
 
@@ -26,15 +30,20 @@ pub(super) fn names<'s>(scene: &'s Scene, bodies: &[Body<'s>]) -> Option<Vec<Cow
     if needed.sum::<u64>() > MAX_NAME_BYTES as u64 {
         return None;
     }
+    // For each named node whose path has been made, a body whose name starts with it.
+    let mut made: FxHashMap<usize, usize> = FxHashMap::default();
     for at in (0..bodies.len()).filter(|&at| by_path[at]) {
-        let named = successors(paths[bodies[at].node].0, |&node| paths[scene.nodes[node].parent?].0);
-        let mut parts: Vec<&str> = named.map(|node| scene.nodes[node].name.as_str()).collect();
-        parts.reverse();
-        if !parts.is_empty() {
-            names[at] = parts.join("/").into();
+        let Some(last) = paths[bodies[at].node].0 else { continue };
+        let named = successors(Some(last), |&node| paths[scene.nodes[node].parent?].0);
+        let new: Vec<usize> = named.clone().take_while(|node| !made.contains_key(node)).collect();
+        let mut path = String::with_capacity(paths[last].1);
+        path.extend(named.skip(new.len()).take(1).map(|node| &names[made[&node]][..paths[node].1 - 1]));
+        for node in new.into_iter().rev() {
+            path.extend([if path.is_empty() { "" } else { "/" }, &scene.nodes[node].name]);
+            made.insert(node, at);
         }
+        names[at] = path.into();
     }
-
     for (at, still_shared) in shared(&names).into_iter().enumerate() {
         if (still_shared && by_path[at]) || names[at].is_empty() {
             names[at] = format!("{}#{}", names[at], scene.nodes[bodies[at].node].index).into();
@@ -45,9 +54,8 @@ pub(super) fn names<'s>(scene: &'s Scene, bodies: &[Body<'s>]) -> Option<Vec<Cow
 
 /// For each name, whether another is the same.
 fn shared(names: &[Cow<str>]) -> Vec<bool> {
-    let mut repeated: FxHashMap<&str, bool> = FxHashMap::default();
-    for name in names {
-        repeated.entry(name).and_modify(|repeated| *repeated = true).or_insert(false);
-    }
-    names.iter().map(|name| repeated[&**name]).collect()
+    let (mut known, mut repeated) = (FxHashMap::<&str, usize>::default(), vec![false; names.len()]);
+    let firsts: Vec<usize> = names.iter().enumerate().map(|(at, name)| *known.entry(name).or_insert(at)).collect();
+    firsts.iter().enumerate().for_each(|(at, &first)| repeated[first] |= first != at);
+    firsts.into_iter().map(|first| repeated[first]).collect()
 }

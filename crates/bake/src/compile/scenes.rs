@@ -50,8 +50,9 @@ pub(super) fn bake<'a>(
     let config = job.config;
     let entries = entries(config, inputs);
     let keys: Vec<String> = entries.iter().map(|entry| inputs.scenes.key(&config.sources, &entry.file)).collect();
-    let last_use: FxHashMap<&String, usize> = keys.iter().zip(0..).collect();
-    // `None` is a scene that could not be read.
+    let mut uses_left: FxHashMap<&String, u64> = FxHashMap::default();
+    keys.iter().for_each(|key| *uses_left.entry(key).or_default() += 1);
+    // `None` is a scene that could not be read, or is too large.
     let mut kept: FxHashMap<&String, Option<Kept>> = FxHashMap::default();
     for (at, (entry, key)) in entries.iter().zip(&keys).enumerate() {
         if !kept.contains_key(key) {
@@ -75,6 +76,12 @@ pub(super) fn bake<'a>(
         };
         let root = entry.settings.map_or(DAffine3::IDENTITY, hierarchy::root_transform);
         let bodies = hierarchy::bodies(job, bindings, objects, (scene, &home), root);
+        if let Err(cause) = check_count(job, scene, &bodies, uses_left[key]) {
+            job.report(home.span, Diagnostic::error(format!("`{}`: {cause}", home.name)));
+            job.incomplete = true;
+            kept.insert(key, None);
+            continue;
+        }
         let wanted = wanted_meshes(&bodies, meshes);
         let placed = meshes::bake(job, inputs, bindings, finishes, (scene, &home), &wanted).and_then(|first| {
             wanted.iter().zip(first..).for_each(|(wanted, index)| meshes[wanted.mesh] = Some(index));
@@ -85,7 +92,8 @@ pub(super) fn bake<'a>(
             job.report(home.span, Diagnostic::error(format!("`{}`: {cause}", home.name)));
             job.incomplete = true;
         }
-        if last_use[key] == at {
+        uses_left.entry(key).and_modify(|uses| *uses -= 1);
+        if uses_left[key] == 0 {
             kept.remove(key);
         }
     }
@@ -110,6 +118,20 @@ fn wanted_meshes(bodies: &[Body], baked: &[Option<u32>]) -> Vec<Wanted> {
     answers.into_iter().enumerate().filter_map(|(mesh, answers)| Some(Wanted { mesh, answers: answers? })).collect()
 }
 
+fn copies(scene: &Scene, body: &Body) -> u64 {
+    scene.nodes[body.node].instances.len().max(1) as u64
+}
+
+/// Refuses a scene whose colliders will pass the limit, once it has been placed as many times as it is yet to be.
+fn check_count(job: &Job, scene: &Scene, bodies: &[Body], uses: u64) -> Result<(), String> {
+    let own: u64 = bodies.iter().map(|body| copies(scene, body)).sum();
+    let count = job.tables.colliders.len() as u64 + own * uses;
+    if count > MAX_COLLIDERS as u64 {
+        return Err(format!("it brings the pack to {count} colliders, and the limit is {MAX_COLLIDERS}"));
+    }
+    Ok(())
+}
+
 fn add_colliders(
     job: &mut Job,
     bindings: &mut Bindings,
@@ -120,13 +142,9 @@ fn add_colliders(
     meshes: &[Option<u32>],
 ) -> Result<(), String> {
     let prefix = entry.settings.map_or("", |settings| &settings.prefix);
-    let copies = |body: &Body| scene.nodes[body.node].instances.len().max(1) as u64;
-    let count = job.tables.colliders.len() as u64 + bodies.iter().map(copies).sum::<u64>();
-    if count > MAX_COLLIDERS as u64 {
-        return Err(format!("it brings the pack to {count} colliders, and the limit is {MAX_COLLIDERS}"));
-    }
     let fits = |names: &Vec<std::borrow::Cow<str>>| {
-        let bytes = bodies.iter().zip(names).map(|(body, name)| copies(body) * (prefix.len() + name.len()) as u64);
+        let bytes =
+            bodies.iter().zip(names).map(|(body, name)| copies(scene, body) * (prefix.len() + name.len()) as u64);
         job.tables.strings.len() as u64 + bytes.sum::<u64>() <= MAX_NAME_BYTES as u64
     };
     let names = naming::names(scene, bodies).filter(fits);

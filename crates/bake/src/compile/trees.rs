@@ -9,6 +9,9 @@ use super::inputs::Inputs;
 use super::job::Job;
 use crate::{Diagnostic, Placement, config};
 
+/// The most trees in a pack. Any number of kinds may name one list, so small files could claim any number.
+const MAX_TREES: u64 = 1 << 26;
+
 pub(super) fn bake(
     job: &mut Job,
     inputs: &mut Inputs,
@@ -20,6 +23,12 @@ pub(super) fn bake(
     let lists = inputs.placements.load(job, &mut inputs.dependencies, &paths);
     paths.iter().for_each(|path| inputs.placements.release(&job.config.sources, path));
     let first = job.tables.trunks.len();
+    let count = first as u64 + lists.iter().flatten().map(|list| list.len() as u64).sum::<u64>();
+    if count > MAX_TREES {
+        let message = format!("this terrain brings the pack to {count} trees, and the limit is {MAX_TREES}");
+        job.report(terrain.name.span, Diagnostic::error(message));
+        return Bvh::EMPTY;
+    }
     for (kind, list) in terrain.trees.iter().zip(lists) {
         let layer = bindings.layer(job, Layer::TREE, &kind.binding, kind.span);
         job.tables.layers.push(layer);

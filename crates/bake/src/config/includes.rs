@@ -84,7 +84,7 @@ impl Files {
         });
         let text = match (read, included_at) {
             (Ok(_) | Err(FileError { cause: Cause::Empty, .. }), _) => decode(path, bytes),
-            (Err(error), Some(span)) => Err(error.at(&self.sources, span)),
+            (Err(error), Some(span)) => Err(error.after(self.diagnostics.len()).at(&self.sources, span)),
             (Err(error), None) => Err(error.into()),
         };
         self.incomplete |= text.is_err();

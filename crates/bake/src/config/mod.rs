@@ -88,6 +88,7 @@ fn build<'a>(root: &Table<'a>, fallback: &Table<'a>) -> Option<Config> {
     names.limit(MAX_SURFACES);
     let world = rules::world(&root.table("world", keys::WORLD));
     let (surfaces, effects) = rules::surfaces_and_effects(root, &surface_entries, &names, &impacts);
+    let mut tiles = 0;
     Some(Config {
         sources: Sources::default(),
         world,
@@ -99,7 +100,7 @@ fn build<'a>(root: &Table<'a>, fallback: &Table<'a>) -> Option<Config> {
         scenes: root.each("scene", keys::SCENE, level::scene),
         objects: root.each("object", keys::OBJECT, |table| level::object(table, &names)),
         colliders: root.each("collider", keys::COLLIDER, |table| level::collider(table, &names)),
-        terrains: root.each("terrain", keys::TERRAIN, |table| painting::terrain(table, &names, world.up)),
+        terrains: root.each("terrain", keys::TERRAIN, |table| painting::terrain(table, &names, world.up, &mut tiles)),
         masks: root.each("mask", keys::MASK, |table| painting::mask(table, &names)),
         atlases: root.each("atlas", keys::ATLAS, |table| painting::atlas(table, &names)),
         volumes: root.each("volume", keys::VOLUME, |table| level::volume(table, &names, world.up)),

@@ -7,6 +7,8 @@ use super::{Align, Atlas, Binding, Layer, MAX_LAYERS, MAX_TILES, Mask, Region, T
 use crate::diagnostics::{Diagnostic, Spanned};
 
 const CHANNELS: [&str; 4] = ["r", "g", "b", "a"];
+/// In bytes. Each tile has a copy.
+const MAX_TILE_NAME: usize = 256;
 const RULES: [&str; 3] = ["altitude", "height", "slope"];
 
 /// Whose layers are being read.
@@ -16,7 +18,8 @@ enum Owner {
     Mask,
 }
 
-pub(super) fn terrain(table: &Table<'_>, surfaces: &Names<'_>, up: usize) -> Option<Terrain> {
+/// `all_tiles` counts the tiles of the terrains so far.
+pub(super) fn terrain(table: &Table<'_>, surfaces: &Names<'_>, up: usize, all_tiles: &mut u64) -> Option<Terrain> {
     let name = table.require("name", Value::text);
     let size = table.require("size", |value| value.size(up));
     let corners = table.get("align", |value| value.choice(&["cells", "corners"])) == Some(1);
@@ -26,7 +29,7 @@ pub(super) fn terrain(table: &Table<'_>, surfaces: &Names<'_>, up: usize) -> Opt
         align: if corners { Align::Corners } else { Align::Cells },
         flip_weights: table.flag("flip_weights"),
         flip_heightmap: table.flag("flip_heightmap"),
-        tiles: table.get("tiles", |value| tiles(value, name.as_ref())),
+        tiles: table.get("tiles", |value| tiles(value, name.as_ref(), all_tiles)),
         stacked: table.flag("stacked"),
         layers: layers(table, surfaces, Owner::Terrain),
         trees: table.each("trees", keys::TREES, |table| trees(table, surfaces)),
@@ -35,12 +38,22 @@ pub(super) fn terrain(table: &Table<'_>, surfaces: &Names<'_>, up: usize) -> Opt
     })
 }
 
-fn tiles(value: Value<'_>, name: Option<&Spanned<String>>) -> Option<[u32; 2]> {
+fn tiles(value: Value<'_>, name: Option<&Spanned<String>>, all_tiles: &mut u64) -> Option<[u32; 2]> {
     let tiles: [u32; 2] = value.array("[columns, rows]", Value::whole)?;
-    if !(1..=MAX_TILES).contains(&(u64::from(tiles[0]) * u64::from(tiles[1]))) {
+    let count = u64::from(tiles[0]) * u64::from(tiles[1]);
+    if !(1..=MAX_TILES).contains(&count) {
         return value.must(&format!("make from 1 to {MAX_TILES} tiles"));
     }
+    *all_tiles += count;
+    if *all_tiles > MAX_TILES {
+        let message = format!("this brings the terrains to {all_tiles} tiles, and the limit is {MAX_TILES}");
+        value.report.error(value.span, message);
+    }
     let name = name?;
+    if count > 1 && name.len() > MAX_TILE_NAME {
+        let message = format!("the name of a terrain with tiles has at most {MAX_TILE_NAME} bytes");
+        value.report.error(name.span, message);
+    }
     for (count, placeholder) in tiles.into_iter().zip(["{x}", "{y}"]) {
         if count > 1 && !name.contains(placeholder) {
             let error = Diagnostic::error(format!("without `{placeholder}` in it, several tiles would have this name"));

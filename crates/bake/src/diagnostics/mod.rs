@@ -54,11 +54,20 @@ struct Excerpt {
 }
 
 impl Excerpt {
-    fn snippet(&self, kind: AnnotationKind) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
-        Snippet::source(&self.text[self.whole.clone()])
-            .path(self.file.display().to_string())
-            .line_start(self.line as usize)
-            .annotation(kind.span(self.marked.clone()).label(self.label.as_deref()))
+    /// Rendering takes time in proportion to the text, and a generated file may be one line. So only what is near the
+    /// mark is given, and then without a column, which would be counted from the cut.
+    fn add_to<'a>(&'a self, group: Group<'a>, kind: AnnotationKind) -> Group<'a> {
+        const NEAR: usize = 1024;
+        let (line, path) = (&self.text[self.whole.clone()], self.file.display().to_string());
+        let boundary = |at: usize| (0..=at.min(line.len())).rfind(|&at| line.is_char_boundary(at)).unwrap_or(0);
+        let (start, end) = (boundary(self.marked.start.saturating_sub(NEAR)), boundary(self.marked.start + NEAR));
+        let marked = self.marked.start - start..self.marked.end.min(end).max(self.marked.start) - start;
+        let annotation = kind.span(marked).label(self.label.as_deref());
+        let snippet = Snippet::source(&line[start..end]).line_start(self.line as usize).annotation(annotation);
+        match start {
+            0 => group.element(snippet.path(path)),
+            _ => group.element(Origin::path(path).line(self.line as usize)).element(snippet),
+        }
     }
 }
 
@@ -160,11 +169,11 @@ impl Diagnostic {
         };
         let mut group = Group::with_title(level.primary_title(message));
         if let Some(excerpt) = primary {
-            group = group.element(excerpt.snippet(AnnotationKind::Primary));
+            group = excerpt.add_to(group, AnnotationKind::Primary);
         } else if let Some(file) = file {
             group = group.element(Origin::path(file.display().to_string()));
         }
-        group = group.elements(secondary.iter().map(|excerpt| excerpt.snippet(AnnotationKind::Context)));
+        group = secondary.iter().fold(group, |group, excerpt| excerpt.add_to(group, AnnotationKind::Context));
         // The renderer passes messages through as they are, and a name may hold a terminal's escape codes.
         group = group.elements(help.iter().map(|help| Level::HELP.message(help.replace(char::is_control, "\u{fffd}"))));
         // It shows the ASCII controls of titles and excerpts as pictures, but not the 8-bit ones.

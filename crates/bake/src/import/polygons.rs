@@ -14,6 +14,22 @@ pub(super) struct Triangulated {
     pub triangles: Vec<([u32; 3], usize)>,
 }
 
+/// The most corners of a polygon that a fan does not cover. Clipping its ears takes quadratic time: seconds, at this size.
+const MAX_CLIPPED_CORNERS: u32 = 1 << 17;
+
+/// Refuses a polygon that would take too long to triangulate.
+pub(super) fn check(mesh: &ufbx::Mesh) -> Result<(), String> {
+    for face in mesh.faces.iter().filter(|face| face.num_indices > MAX_CLIPPED_CORNERS) {
+        let (positions, count) = (&mesh.vertex_position, face.num_indices);
+        let indices = &positions.indices.as_ref()[face.index_begin as usize..][..count as usize];
+        let corners: Vec<_> = per_corner(&positions.values, indices).map(|p| DVec3::new(p.x, p.y, p.z)).collect();
+        if !fan_covers(&corners) {
+            return Err(format!("a concave polygon has {count} corners, and the limit is {MAX_CLIPPED_CORNERS}"));
+        }
+    }
+    Ok(())
+}
+
 pub(super) fn triangulate(mesh: &ufbx::Mesh, to_node: DMat4, owner: &str, warnings: &mut Vec<String>) -> Triangulated {
     let positions = &mesh.vertex_position;
     let corners: Vec<_> =

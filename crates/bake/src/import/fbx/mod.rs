@@ -6,10 +6,10 @@ mod tests;
 mod textures;
 
 use glam::DMat4;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) use self::textures::from_top;
-use super::polygons::{Triangulated, triangulate};
+use super::polygons::{self, Triangulated, triangulate};
 use crate::scene::{Material, Mesh, Node, Scene, label};
 
 pub(super) fn read(bytes: &[u8], warnings: &mut Vec<String>) -> Result<Scene, String> {
@@ -29,7 +29,28 @@ pub(super) fn read(bytes: &[u8], warnings: &mut Vec<String>) -> Result<Scene, St
     for warning in file.metadata.warnings.iter().filter(|warning| damage.contains(&warning.type_)) {
         warnings.push(format!("the file is damaged: {}", warning.description));
     }
+    check_repeats(&file)?;
+    file.meshes.iter().try_for_each(|mesh| polygons::check(mesh))?;
     Ok(convert(&file, warnings))
+}
+
+/// A mesh is baked anew for each geometry transform and list of materials that nodes give it.
+fn check_repeats(file: &ufbx::Scene) -> Result<(), String> {
+    const ALWAYS_ALLOWED: u64 = 1 << 23;
+    const FOR_EACH_TRIANGLE: u64 = 32;
+    let mut seen = FxHashSet::default();
+    let placed = file.nodes.iter().filter_map(|node| Some((node, node.mesh.as_ref()?))).filter(|(node, mesh)| {
+        let materials: Vec<u32> = node.materials.iter().map(|material| material.element.element_id).collect();
+        seen.insert((geometry(node, mesh), materials))
+    });
+    let baked: u64 = placed.map(|(_, mesh)| mesh.num_triangles as u64).sum();
+    let held: u64 = file.meshes.iter().map(|mesh| mesh.num_triangles as u64).sum();
+    if baked > ALWAYS_ALLOWED + held * FOR_EACH_TRIANGLE {
+        return Err(format!(
+            "its nodes repeat {held} triangles as {baked}, since they differ in their materials or geometry transforms"
+        ));
+    }
+    Ok(())
 }
 
 /// Whether ASCII FBX has more `{` than `}`, outside its strings and comments.
@@ -113,6 +134,10 @@ fn convert(file: &ufbx::Scene, warnings: &mut Vec<String>) -> Scene {
 /// A mesh's id, and the bits of the geometry transform that is baked into its vertices.
 type Geometry = (u32, [u64; 16]);
 
+fn geometry(node: &ufbx::Node, mesh: &ufbx::Mesh) -> Geometry {
+    (mesh.element.element_id, matrix(&node.geometry_to_node).to_cols_array().map(f64::to_bits))
+}
+
 struct Converter<'a> {
     scene: Scene,
     /// Only those of meshes that several nodes use.
@@ -143,8 +168,7 @@ impl Converter<'_> {
     }
 
     fn mesh(&mut self, node: &ufbx::Node, mesh: &ufbx::Mesh, node_label: &str) -> usize {
-        let to_node = matrix(&node.geometry_to_node);
-        let geometry = (mesh.element.element_id, to_node.to_cols_array().map(f64::to_bits));
+        let (to_node, geometry) = (matrix(&node.geometry_to_node), geometry(node, mesh));
         let key = (geometry, node.materials.iter().map(|material| self.material(material, mesh)).collect::<Vec<_>>());
         if let Some(&added) = self.meshes.get(&key) {
             return added;

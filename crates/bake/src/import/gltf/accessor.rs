@@ -1,7 +1,7 @@
 //! The one checked reader of accessors: strided, normalised, quantized, sparse or without a buffer view.
 
 use super::buffers::{Buffers, Bytes};
-use super::json::{Accessor, item};
+use super::json::{Accessor, Sparse, item};
 
 #[derive(Clone, Copy)]
 pub(super) enum Component {
@@ -124,19 +124,16 @@ fn elements<T: Copy>(
     let count = accessor.count;
     let dense = accessor.buffer_view.map(|view| Array::new(buffers, view, accessor.byte_offset, count, size));
     let dense = dense.transpose()?;
+    if dense.is_none() {
+        buffers.reserve_blanks(count.saturating_sub(accessor.sparse.as_ref().map_or(0, |sparse| sparse.count)))?;
+    }
+    let sparse = accessor.sparse.as_ref().map(|sparse| sparse_arrays(buffers, sparse, count, size)).transpose()?;
     buffers.reserve(count, size_of::<T>())?;
     let mut elements = match dense {
         Some(array) => array.iter().map(&decode).collect(),
         None => vec![decode(&[0; 16][..size]); count],
     };
-    if let Some(sparse) = &accessor.sparse {
-        if sparse.count > count {
-            return Err(format!("it has {} sparse values for {count} elements", sparse.count));
-        }
-        let (places, values) = (&sparse.indices, &sparse.values);
-        let component = Component::of_indices(places.component_type)?;
-        let places = Array::new(buffers, places.buffer_view, places.byte_offset, sparse.count, component.size())?;
-        let values = Array::new(buffers, values.buffer_view, values.byte_offset, sparse.count, size)?;
+    if let Some((component, places, values)) = sparse {
         for (place, value) in places.iter().zip(values.iter()) {
             let place = component.bits(place) as usize;
             let past_end = || format!("sparse index {place} is past its {count} elements");
@@ -144,6 +141,23 @@ fn elements<T: Copy>(
         }
     }
     Ok(elements)
+}
+
+/// The type of a sparse accessor's indices, those indices, and its values.
+fn sparse_arrays<'a>(
+    buffers: &mut Buffers<'a>,
+    sparse: &Sparse,
+    count: usize,
+    size: usize,
+) -> Result<(Component, Array<'a>, Array<'a>), String> {
+    if sparse.count > count {
+        return Err(format!("it has {} sparse values for {count} elements", sparse.count));
+    }
+    let (places, values) = (&sparse.indices, &sparse.values);
+    let component = Component::of_indices(places.component_type)?;
+    let places = Array::new(buffers, places.buffer_view, places.byte_offset, sparse.count, component.size())?;
+    let values = Array::new(buffers, values.buffer_view, values.byte_offset, sparse.count, size)?;
+    Ok((component, places, values))
 }
 
 /// Elements that are known to lie inside their buffer view.

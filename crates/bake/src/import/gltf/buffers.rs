@@ -5,6 +5,8 @@ use std::ops::{Deref, Range};
 use std::path::Path;
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use super::json::{Document, item};
 use super::meshopt;
 use super::uri::{self, Uri};
@@ -12,8 +14,12 @@ use crate::import::{ReadSideFile, beside};
 
 /// What any file may unpack to, in bytes, however small it is.
 const BASE_ALLOWANCE: usize = 256 << 20;
-/// What each byte read adds to that. Draco, the densest encoding, unpacks real meshes to some tens of times their size.
-const ALLOWANCE_PER_BYTE: usize = 512;
+/// What each byte of a buffer adds to that. Reading widens a value a few times over, and meshes may share accessors.
+const ALLOWANCE_PER_BYTE: usize = 32;
+/// What each compressed byte adds, once. Draco, the densest encoding, unpacks real meshes to some tens of times their size.
+const ALLOWANCE_PER_PACKED_BYTE: usize = 512;
+/// How many elements a file may have that no bytes stand behind, such as the zeros of an accessor with no buffer view.
+const MAX_BLANKS: usize = 1 << 20;
 
 #[derive(Clone)]
 pub(super) struct Bytes<'a> {
@@ -43,6 +49,9 @@ pub(super) struct Buffers<'a> {
     buffers: Vec<Option<Bytes<'a>>>,
     views: Vec<Option<Bytes<'a>>>,
     allowance: usize,
+    /// Where each run of compressed bytes starts that has added to the allowance.
+    packed: FxHashSet<*const u8>,
+    blanks: usize,
 }
 
 impl<'a> Buffers<'a> {
@@ -53,7 +62,8 @@ impl<'a> Buffers<'a> {
         read_side_file: &'a mut ReadSideFile<'a>,
     ) -> Self {
         let (buffers, views) = (vec![None; document.buffers.len()], vec![None; document.buffer_views.len()]);
-        Self { document, path, binary_chunk, read_side_file, buffers, views, allowance: BASE_ALLOWANCE }
+        let (allowance, packed) = (BASE_ALLOWANCE, FxHashSet::default());
+        Self { document, path, binary_chunk, read_side_file, buffers, views, allowance, packed, blanks: 0 }
     }
 
     /// How many more bytes the file may unpack to.
@@ -66,6 +76,22 @@ impl<'a> Buffers<'a> {
         let left = count.checked_mul(size).and_then(|bytes| self.allowance.checked_sub(bytes));
         self.allowance = left.ok_or_else(|| format!("it claims {count} elements, far more than the file can hold"))?;
         Ok(())
+    }
+
+    /// Called for `count` elements that the file gives no bytes for.
+    pub fn reserve_blanks(&mut self, count: usize) -> Result<(), String> {
+        self.blanks = self.blanks.saturating_add(count);
+        if self.blanks > MAX_BLANKS {
+            return Err(format!("it claims {count} elements with no data, and a file may have {MAX_BLANKS} in all"));
+        }
+        Ok(())
+    }
+
+    /// Called before decompressing `packed`.
+    pub fn allow_unpacking(&mut self, packed: &[u8]) {
+        if self.packed.insert(packed.as_ptr()) {
+            self.allowance = self.allowance.saturating_add(packed.len().saturating_mul(ALLOWANCE_PER_PACKED_BYTE));
+        }
     }
 
     pub fn view(&mut self, index: usize) -> Result<Bytes<'a>, String> {
@@ -83,6 +109,7 @@ impl<'a> Buffers<'a> {
         };
         // The view's own buffer is a fallback for readers without meshopt, and often does not exist.
         let source = self.slice(packed.buffer, packed.byte_offset, packed.byte_length)?;
+        self.allow_unpacking(&source);
         self.reserve(packed.count, packed.byte_stride)?;
         Ok(Bytes::new(meshopt::decode(packed, &source)?.into()))
     }

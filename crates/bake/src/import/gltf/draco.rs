@@ -14,6 +14,7 @@ pub(super) struct Decoded<'a> {
 impl<'a> Decoded<'a> {
     pub fn new(buffers: &mut Buffers, extension: &'a Draco) -> Result<Self, String> {
         let bytes = buffers.view(extension.buffer_view)?;
+        buffers.allow_unpacking(&bytes);
         let mut limits = DecodeLimits::default();
         limits.max_decoded_bytes = buffers.allowance() as u64;
         // The decoder's own tables take several times what it returns.

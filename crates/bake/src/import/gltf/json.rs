@@ -110,7 +110,7 @@ pub(super) struct PrimitiveExtensions {
     pub draco: Option<Draco>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, PartialEq, Eq, Hash)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Draco {
     pub buffer_view: usize,

@@ -24,7 +24,8 @@ pub(super) fn decode(packed: &Meshopt, source: &[u8]) -> Result<Vec<u8>, String>
         (filter, _) => return Err(format!("meshopt has no filter `{filter}` for elements of {stride} bytes")),
     };
     let length = count.checked_mul(stride).ok_or("its length overflows")?;
-    let mut words = vec![0u32; length.div_ceil(4)];
+    let no_room = |()| format!("there is not enough memory for the {count} elements that it claims");
+    let mut words: Vec<u32> = bytemuck::try_zeroed_vec(length.div_ceil(4)).map_err(no_room)?;
     // SAFETY: `words` holds `count` × `stride` bytes and is aligned for any element. The stride and count are ones that
     // this decoder accepts, and it reads no more of `source` than the length given, whatever the bytes are.
     let status = unsafe { decoder(words.as_mut_ptr().cast(), count, stride, source.as_ptr(), source.len()) };

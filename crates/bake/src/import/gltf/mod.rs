@@ -83,7 +83,7 @@ fn roots(document: &Document) -> Result<Vec<usize>, String> {
 
 struct Reader<'a> {
     buffers: Buffers<'a>,
-    primitives: Primitives,
+    primitives: Primitives<'a>,
     /// For each of the file's meshes, its index in `scene` once it is read.
     meshes: Vec<Option<usize>>,
     scene: Scene,
@@ -146,6 +146,9 @@ impl Reader<'_> {
         let rotations = find("ROTATION").map(|index| accessor::floats(buffers, index)).transpose()?;
         let scales = find("SCALE").map(|index| accessor::floats(buffers, index)).transpose()?;
         let count = count.unwrap_or(0);
+        if translations.is_none() && rotations.is_none() && scales.is_none() {
+            buffers.reserve_blanks(count)?;
+        }
         buffers.reserve(count, size_of::<Matrix>())?;
 
         fn nth<const N: usize>(values: &Option<Vec<[f32; N]>>, at: usize) -> Option<[f64; N]> {

@@ -1,5 +1,6 @@
 //! Turns primitives into triangles. Primitives that name the same accessor share one copy of it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -15,22 +16,28 @@ const FAN: u32 = 6;
 
 /// Far more UV or colour sets than an engine takes.
 const MAX_SETS: usize = 64;
+const TOO_MANY_REPEATS: &str =
+    "primitives repeat the same accessors for far more triangles than the file holds; let nodes share one mesh instead";
 
 type Cache<const N: usize> = FxHashMap<usize, Arc<[[f32; N]]>>;
 
+/// All that decides a primitive's triangles: its attributes, indices, mode and Draco data.
+type Shape<'a> = (&'a BTreeMap<String, usize>, Option<usize>, u32, Option<&'a json::Draco>);
+
 #[derive(Default)]
-pub(super) struct Primitives {
+pub(super) struct Primitives<'a> {
+    shapes: FxHashMap<Shape<'a>, Primitive>,
     positions: Cache<3>,
     uvs: Cache<2>,
     colors: Cache<4>,
 }
 
-impl Primitives {
+impl<'a> Primitives<'a> {
     /// `None` for points, lines and primitives without positions, which glTF says to skip.
     pub fn read(
         &mut self,
         buffers: &mut Buffers,
-        primitive: &json::Primitive,
+        primitive: &'a json::Primitive,
         warnings: &mut Vec<String>,
     ) -> Result<Option<Primitive>, String> {
         let mode = primitive.mode.unwrap_or(TRIANGLES);
@@ -40,6 +47,12 @@ impl Primitives {
         let Some(&positions) = primitive.attributes.get("POSITION").filter(|_| mode >= TRIANGLES) else {
             return Ok(None);
         };
+        let shape = (&primitive.attributes, primitive.indices, mode, primitive.extensions.draco.as_ref());
+        if let Some(known) = self.shapes.get(&shape) {
+            // A repeat takes no memory here, but each is baked. It costs what reading its indices did.
+            buffers.reserve(known.triangles.len(), 2 * size_of::<[u32; 3]>()).map_err(|_| TOO_MANY_REPEATS)?;
+            return Ok(Some(Primitive { material: primitive.material, ..known.clone() }));
+        }
         let draco =
             primitive.extensions.draco.as_ref().map(|packed| draco::Decoded::new(buffers, packed)).transpose()?;
         let mut source = Source { buffers, draco: draco.as_ref() };
@@ -64,7 +77,8 @@ impl Primitives {
             }
             (None, None) => unroll(buffers, mode, vertices.positions.len(), |at| at as u32)?,
         };
-        Ok(Some(Primitive { material: primitive.material, vertices: Arc::new(vertices), triangles }))
+        let read = Primitive { material: primitive.material, vertices: Arc::new(vertices), triangles };
+        Ok(Some(self.shapes.entry(shape).or_insert(read).clone()))
     }
 }
 

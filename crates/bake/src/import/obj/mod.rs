@@ -15,7 +15,7 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::text::statements;
-use super::polygons::{Triangulated, triangulate};
+use super::polygons::{self, Triangulated, triangulate};
 use super::{ReadSideFile, beside, fbx};
 use crate::scene::{ColorSet, Material, Mesh, Node, Scene, Vertices};
 
@@ -90,6 +90,7 @@ fn geometry(text: &str, warnings: &mut Vec<String>) -> Result<Triangulated, Stri
     {
         return Err(fault);
     }
+    polygons::check(mesh)?;
     Ok(triangulate(mesh, glam::DMat4::IDENTITY, "the file", warnings))
 }
 

@@ -3,16 +3,24 @@
 use std::io::Cursor;
 
 use exr::meta::MetaData;
-use exr::prelude::{ReadChannels, ReadLayers};
+use exr::prelude::{Compression, ReadChannels, ReadLayers};
 
-use super::{DEFLATE_RATIO, Fault, check_claim, zeroed};
+use super::{DEFLATE_RATIO, Fault, check_claim, check_room, zeroed};
 use crate::image::Image;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Image, Fault> {
     for header in MetaData::read_from_buffered(bytes, false)?.headers {
-        // The lossy codings run Deflate over data that they have already shrunk.
-        let texels_per_byte = 16 * DEFLATE_RATIO / header.channels.list.len().max(1) as u64;
-        check_claim(header.layer_size.width(), header.layer_size.height(), bytes, texels_per_byte)?;
+        let (size, texel) = (header.layer_size, header.channels.bytes_per_pixel.max(1) as u64);
+        let ratio = match header.compression {
+            Compression::Uncompressed => 1,
+            // Two bytes for a run of 128.
+            Compression::RLE => 64,
+            Compression::ZIP1 | Compression::ZIP16 => DEFLATE_RATIO,
+            // The others pack data that they have already shrunk.
+            _ => 64 * DEFLATE_RATIO,
+        };
+        check_claim(size.width(), size.height(), bytes, ratio.div_ceil(texel))?;
+        check_room(size.area() as u64 * texel)?;
     }
     let reader = exr::prelude::read().no_deep_data().largest_resolution_level().all_channels();
     let layer = reader.first_valid_layer().all_attributes().from_buffered(Cursor::new(bytes))?.layer_data;

@@ -79,8 +79,10 @@ fn integers(format: ImageFormat, bytes: &[u8]) -> Result<Image, Fault> {
         }
         // A bit for each block of 8 × 8.
         ImageFormat::Jpeg => 512,
-        // A flat lossless image of any size takes a few bytes. The format stops at 16384².
-        ImageFormat::WebP => u64::MAX,
+        ImageFormat::WebP => {
+            check_webp(width, height, bytes)?;
+            u64::MAX
+        }
         // Two bytes for a run of 255.
         _ => 128,
     };
@@ -98,6 +100,32 @@ fn integers(format: ImageFormat, bytes: &[u8]) -> Result<Image, Fault> {
         decoder.read_image(bytemuck::cast_slice_mut(&mut samples))?;
         Ok(Image::from_u16(width, height, channels, samples))
     }
+}
+
+/// A flat lossless WebP of any size can take a few bytes, so a false size cannot be told from a true one. Past a size
+/// that is cheap to try, the file must be long enough to hold some detail.
+fn check_webp(width: usize, height: usize, file: &[u8]) -> Result<(), String> {
+    const ALWAYS_TRIED: u64 = 8192 * 8192;
+    const TEXELS_PER_BYTE: u64 = 4096;
+    check_size(width, height)?;
+    let texels = width as u64 * height as u64;
+    if texels > (file.len() as u64).saturating_mul(TEXELS_PER_BYTE).max(ALWAYS_TRIED) {
+        let length = file.len();
+        return Err(format!("it claims {width} × {height} texels in {length} bytes; if it is blank, save it smaller"));
+    }
+    // Our samples, and the decoder's own copy.
+    check_room(texels * 8)
+}
+
+/// For decoders that allocate on a header's word, and would end the process if that failed.
+fn check_room(bytes: u64) -> Result<(), String> {
+    let mut trial = Vec::<u8>::new();
+    let has_room = usize::try_from(bytes).is_ok_and(|bytes| trial.try_reserve_exact(bytes).is_ok());
+    // An allocation that nothing uses may be optimised away, and then succeeds.
+    std::hint::black_box(trial);
+    has_room
+        .then_some(())
+        .ok_or_else(|| format!("there is not enough memory for the {} MiB that it claims", bytes >> 20))
 }
 
 /// Whether the last scan has no end marker. The decoder would fill what is missing with grey.
