@@ -5,6 +5,9 @@ use glam::{Affine3A, Mat3A, Mat4, Vec3A};
 use rustc_hash::FxHashMap;
 use underfoot::{Collider, ColliderInfo, ColliderKind, NO_TRIANGLE, World};
 
+/// A mesh is measured in this many proportions. An instance that is stretched in yet another way takes the most alike.
+const PROPORTIONS: usize = 16;
+
 /// A point on a collider, relative to the world's origin.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sample {
@@ -53,12 +56,17 @@ impl<'a> Sampler<'a> {
                 triangles => {
                     let transform = Affine3A::from_mat4(Mat4::from_cols_array(&info.transform().to_matrix()));
                     let (size, proportions) = size_and_proportions(transform.matrix3);
-                    let (fractions, unit_area) =
-                        *measured.entry((triangles.as_ptr(), proportions)).or_insert_with(|| {
-                            let (fractions, area) = measure(triangles, transform.matrix3);
-                            sampler.fractions.push(fractions);
-                            (sampler.fractions.len() - 1, area / size)
-                        });
+                    let known: &mut Vec<([i32; 6], usize, f64)> = measured.entry(triangles.as_ptr()).or_default();
+                    if known.len() < PROPORTIONS && known.iter().all(|one| one.0 != proportions) {
+                        let (fractions, area) = measure(triangles, transform.matrix3);
+                        known.push((proportions, sampler.fractions.len(), area / size));
+                        sampler.fractions.push(fractions);
+                    }
+                    let unlikeness =
+                        |other: [i32; 6]| (0..6).map(|at| u64::from(other[at].abs_diff(proportions[at]))).sum::<u64>();
+                    let Some(&(_, fractions, unit_area)) = known.iter().min_by_key(|one| unlikeness(one.0)) else {
+                        continue;
+                    };
                     (Shape::Triangles { fractions, transform }, unit_area * size)
                 }
             };

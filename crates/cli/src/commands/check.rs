@@ -3,6 +3,9 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use crate::coverage::Entry;
+use crate::output::{List, Object};
+use serde::Serialize;
 use serde_json::{Value, json};
 use underfoot::internal::EffectOrigin;
 use underfoot::{Collider, EffectId, SurfaceId, World};
@@ -157,17 +160,23 @@ impl Findings<'_> {
 
     /// A row for each impact and effect, since one missing entry is usually missing from most surfaces.
     fn borrowed_table(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut pairs: Vec<_> = self.borrowed().collect();
-        pairs.sort_by_key(|&[_, impact, _]| impact);
-        let groups: Vec<_> = pairs.chunk_by(|a, b| a[1..] == b[1..]).collect();
+        // The fallback surface gives each impact one effect.
+        let mut groups = vec![(None, Vec::new()); self.world.impacts().len()];
+        for (surface, entry) in self.coverage.matrix.entries().filter(|pair| pair.1.origin == EffectOrigin::Fallback) {
+            let (effect, surfaces) = &mut groups[entry.impact.index()];
+            *effect = entry.effect;
+            surfaces.push(surface);
+        }
+        let named = self.world.impacts().map(|impact| self.world.impact_name(impact)).zip(groups);
+        let mut groups: Vec<_> = named.filter_map(|(name, (effect, on))| Some((name, effect?, on))).collect();
+        groups.sort_by_key(|group| group.0);
         if groups.is_empty() {
             return Ok(());
         }
         let most = self.most(MAX_SURFACES);
-        let rows = groups
-            .iter()
-            .take(most)
-            .map(|group| [group[0][1].into(), group[0][2].into(), self.list(group.iter().map(|pair| pair[0]))]);
+        let rows = groups.iter().take(most).map(|(impact, effect, on)| {
+            [(*impact).into(), self.effect(*effect).into(), self.list(on.iter().map(|&surface| self.surface(surface)))]
+        });
         text::table(out, [Left("IMPACT"), Left("FALLS BACK TO"), Left("ON SURFACES")], rows)?;
         end_table(out, groups.len().saturating_sub(most))
     }
@@ -210,7 +219,7 @@ impl Findings<'_> {
         lines.try_for_each(|(title, value)| writeln!(out, "{title:<17}{}", printable(&value)))
     }
 
-    fn document(&self) -> Value {
+    fn document(&self) -> impl Serialize {
         let (coverage, most) = (&self.coverage, self.most(MAX_BLAMED));
         let row = |name: &str, area: Area| {
             let share = area.percent_of(coverage.total);
@@ -232,18 +241,18 @@ impl Findings<'_> {
             let file = warning.file().map(|file| file.to_string_lossy());
             json!({ "message": warning.message(), "file": file, "line": warning.line() })
         });
-        let borrowed = self
-            .borrowed()
-            .map(|[surface, impact, effect]| json!({ "surface": surface, "impact": impact, "effect": effect }));
-        let matrix = coverage.matrix.rows.iter().map(|(surface, row)| {
-            let entries = row.iter().map(|entry| {
-                let effect = entry.effect.map(|effect| self.effect(effect));
-                (self.world.impact_name(entry.impact), json!({ "effect": effect, "origin": entry.origin.name() }))
-            });
-            (self.surface(*surface), entries.collect::<Value>())
-        });
+        let borrowed = || self.borrowed().map(|[surface, impact, effect]| Borrowed { surface, impact, effect });
+        let matrix = move || {
+            coverage.matrix.rows.iter().map(move |(surface, row)| {
+                let entry = move |entry: &Entry| {
+                    let (effect, origin) = (entry.effect.map(|effect| self.effect(effect)), entry.origin.name());
+                    (self.world.impact_name(entry.impact), Pair { effect, origin })
+                };
+                (self.surface(*surface), Object(move || row.iter().map(entry)))
+            })
+        };
         let known = |number: f64| Value::from((coverage.unmeasured == 0).then(|| rounded(number)));
-        Value::from_iter([
+        let summary = Value::from_iter([
             ("passed", self.fault().is_none().into()),
             ("fallback_percent", known(coverage.fallback_percent().all)),
             ("ground_fallback_percent", known(coverage.fallback_percent().ground)),
@@ -255,12 +264,33 @@ impl Findings<'_> {
             ("sources", coverage.sources.iter().map(|&(source, area)| row(source.name(), area)).collect()),
             ("fallback_materials", materials.collect()),
             ("fallback_objects", objects.collect()),
-            ("fallback_effects", borrowed.collect()),
             ("unused_surfaces", coverage.unused_surfaces.iter().map(|&surface| self.surface(surface)).collect()),
             ("unused_effects", coverage.unused_effects.iter().map(|&effect| self.effect(effect)).collect()),
-            ("matrix", matrix.collect()),
-        ])
+        ]);
+        Document { summary, fallback_effects: List(borrowed), matrix: Object(matrix) }
     }
+}
+
+/// The JSON. Its last two keys may have an entry for each surface and impact.
+#[derive(Serialize)]
+struct Document<L, M> {
+    #[serde(flatten)]
+    summary: Value,
+    fallback_effects: L,
+    matrix: M,
+}
+
+#[derive(Serialize)]
+struct Borrowed<'a> {
+    surface: &'a str,
+    impact: &'a str,
+    effect: &'a str,
+}
+
+#[derive(Serialize)]
+struct Pair<'a> {
+    effect: Option<&'a str>,
+    origin: &'static str,
 }
 
 fn end_table(out: &mut dyn Write, hidden: usize) -> io::Result<()> {

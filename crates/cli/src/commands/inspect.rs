@@ -4,8 +4,11 @@ use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use crate::output::List;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
 use serde_json::{Value, json};
-use underfoot::internal::table_sizes;
+use underfoot::internal::{mesh_index, table_sizes};
 use underfoot::{ColliderInfo, ColliderKind, Pack, World};
 
 use crate::failure::Outcome;
@@ -60,6 +63,16 @@ pub(crate) fn run(args: &Args) -> Outcome {
 
 fn infos(world: &World) -> impl Iterator<Item = ColliderInfo<'_>> {
     world.colliders().filter_map(|collider| world.collider_info(collider))
+}
+
+/// Finding a mesh's materials reads all its triangles, so its instances share one list.
+#[derive(Default)]
+struct Materials<'a>(FxHashMap<Option<usize>, Vec<&'a str>>);
+
+impl<'a> Materials<'a> {
+    fn of(&mut self, info: &ColliderInfo<'a>) -> &[&'a str] {
+        self.0.entry(mesh_index(*info)).or_insert_with(|| info.materials().collect())
+    }
 }
 
 fn up(world: &World) -> &'static str {
@@ -122,10 +135,11 @@ fn colliders(out: &mut dyn Write, world: &World, most: usize) -> io::Result<()> 
         all.sort_by_key(|info| Reverse((info.kind() == ColliderKind::Terrain, info.triangle_count())));
         all.truncate(most);
     }
+    let mut known = Materials::default();
     let rows = all.iter().map(|info| {
         let kind: Vec<_> = [kind(info)].into_iter().chain(roles(info)).collect();
         let triangles = (info.kind() == ColliderKind::Mesh).then(|| text::count(info.triangle_count()));
-        let mut materials: Vec<_> = info.materials().filter(|name| !name.is_empty()).collect();
+        let mut materials: Vec<_> = known.of(info).iter().copied().filter(|name| !name.is_empty()).collect();
         let more = format!("{} more", materials.len().saturating_sub(MAX_MATERIALS));
         if materials.len() > MAX_MATERIALS {
             materials.splice(MAX_MATERIALS.., [more.as_str()]);
@@ -149,7 +163,14 @@ fn tables(out: &mut dyn Write, pack: &Pack) -> io::Result<()> {
     text::table(out, [Left("TABLE"), Right("SIZE"), Right("SHARE")], rows)
 }
 
-fn document(args: &Args, pack: &Pack, world: &World) -> Value {
+#[derive(Serialize)]
+struct Document<L> {
+    #[serde(flatten)]
+    summary: Value,
+    colliders: L,
+}
+
+fn document(args: &Args, pack: &Pack, world: &World) -> impl Serialize {
     let surfaces = world.surfaces().map(|surface| world.surface_info(surface)).map(|info| {
         json!({
             "name": info.name(),
@@ -160,16 +181,19 @@ fn document(args: &Args, pack: &Pack, world: &World) -> Value {
             "silent": info.is_silent(),
         })
     });
-    let colliders = infos(world).map(|info| {
-        json!({
-            "name": info.name(),
-            "kind": kind(&info),
-            "roles": roles(&info).collect::<Value>(),
-            "triangles": info.triangle_count(),
-            "materials": info.materials().collect::<Value>(),
-            "bounds": info.bounds().map(|corners| corners.map(|corner| corner.map(decimal))),
+    let colliders = || {
+        let mut materials = Materials::default();
+        infos(world).map(move |info| {
+            json!({
+                       "name": info.name(),
+                       "kind": kind(&info),
+                       "roles": roles(&info).collect::<Value>(),
+                       "triangles": info.triangle_count(),
+                       "materials": materials.of(&info),
+                       "bounds": info.bounds().map(|corners| corners.map(|corner| corner.map(decimal))),
+            })
         })
-    });
+    };
     let mut document = json!({
         "format_version": pack.format_version(),
         "bytes": pack.as_bytes().len(),
@@ -187,6 +211,5 @@ fn document(args: &Args, pack: &Pack, world: &World) -> Value {
     });
     // Moved in, since the macro would copy them.
     document["surfaces"] = surfaces.collect();
-    document["colliders"] = colliders.collect();
-    document
+    Document { summary: document, colliders: List(colliders) }
 }

@@ -13,7 +13,7 @@ use std::ops::AddAssign;
 use underfoot::internal::{Usage, mesh_index};
 use underfoot::{Collider, EffectId, Source, SurfaceId, World};
 
-pub(crate) use self::rules::Matrix;
+pub(crate) use self::rules::{Entry, Matrix};
 use self::tally::Tally;
 
 /// The least upward part of the unit normal of ground: a slope of just over 45°.

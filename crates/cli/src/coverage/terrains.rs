@@ -13,13 +13,15 @@ use super::tally::{Tally, Verdict, add_to};
 const LEAST_CELLS: usize = 1024;
 /// Cells along a side of one terrain, at most. Past this, its texels are sampled and not counted.
 const MOST_CELLS: usize = 4096;
+/// Cells along a side of all the terrains together, at most, since any number of tiles may repeat one image.
+const MOST_CELLS_IN_ALL: usize = 16_384;
 /// Rows of cells in one piece of work.
 const BAND: usize = 16;
 
 pub(super) fn measure(world: &World, terrains: &[(Collider, ColliderInfo)], tally: &mut Tally) {
-    let least = LEAST_CELLS / terrains.len().isqrt().max(1);
+    let [least, most] = [LEAST_CELLS, MOST_CELLS_IN_ALL].map(|cells| cells / terrains.len().isqrt().max(1));
     for &(collider, info) in terrains {
-        let Some(grid) = Grid::new(world, collider, info, least) else {
+        let Some(grid) = Grid::new(world, collider, info, [least, most.clamp(1, MOST_CELLS)]) else {
             tally.unmeasured += 1;
             continue;
         };
@@ -40,14 +42,14 @@ struct Grid<'a> {
 
 impl<'a> Grid<'a> {
     /// No cell crosses a texel's border, and none is larger than the heightmap's.
-    fn new(world: &'a World, collider: Collider, info: ColliderInfo<'a>, least: usize) -> Option<Self> {
+    fn new(world: &'a World, collider: Collider, info: ColliderInfo<'a>, [least, most]: [usize; 2]) -> Option<Self> {
         let (painting, samples, size) = (Painting::of(info)?, info.terrain_samples()?, info.terrain_size()?);
         let corner = info.transform().position();
         info.ground(corner)?;
         let cells = [0, 1].map(|i| {
             let texels = painting.size()[i];
             let whole = if painting.aligns_by_corners() { 2 * (texels - 1) } else { texels };
-            least.max(samples[i] - 1).next_multiple_of(whole.max(1)).min(MOST_CELLS)
+            least.max(samples[i] - 1).next_multiple_of(whole.max(1)).min(most)
         });
         let axes = level_axes(world.up_axis());
         let steps = [0, 1].map(|i| DVec3::AXES[axes[i]] * f64::from(size[axes[i]]) / cells[i] as f64);

@@ -49,15 +49,17 @@ pub(crate) fn run(args: &Args) -> Outcome {
         obstacle.is_none().then(|| args.view.survey_or_blank(&world, &args.pack, args.size.into())).transpose()?;
     let (survey, remarks) = survey.filter(|(survey, _)| !survey.cells.is_empty()).unzip();
     let obstacle = obstacle.or(survey.is_none().then_some("has nothing that covers a pixel from above"));
-    let document = json!({
+    let mut document = json!({
         "title": open::title(&args.pack),
         "version": env!("CARGO_PKG_VERSION"),
         "remarks": remarks.unwrap_or_default(),
-        "map": survey.map(|survey| picture::document(&world, &survey)),
+
         "obstacle": obstacle,
         "findings": findings,
         "warnings": open::is_configuration(&args.pack).then(|| Vec::from_iter(warnings.iter().map(ToString::to_string))),
     });
+    // Moved in, since the macro would copy it.
+    document["map"] = survey.map(|survey| picture::document(&world, &survey)).into();
     destination::write(&args.output, page(&document).as_bytes())
 }
 

@@ -30,19 +30,20 @@ pub(super) fn document(world: &World, survey: &Survey) -> Value {
         (by.name(), json!({ "entries": entries.collect::<Value>(), "ofCell": of_cell }))
     });
     let light = crate::map::canvas::png([frame.width, frame.height], png::ColorType::Grayscale, &survey.light);
-    json!({
-        "size": [frame.width, frame.height],
+    let mut document = json!({ "size": [frame.width, frame.height],
         "axes": frame.axis_names(),
         "corner": frame.corner_from(world.origin()),
         "step": frame.step,
-        "cells": cells,
         "colliders": colliders,
-        "legends": Value::from_iter(legends),
         "stripes": FALLBACK,
         "void": colors::VOID,
         "runs": BASE64_STANDARD.encode(runs(&survey.samples)),
         "light": BASE64_STANDARD.encode(light),
-    })
+    });
+    // Moved in, since the macro would copy them.
+    document["cells"] = cells;
+    document["legends"] = Value::from_iter(legends);
+    document
 }
 
 /// Each run of equal samples as its value and its length, both in LEB128. Not an image, since browsers that resist
