@@ -43,6 +43,11 @@ ratios *args:
     test -e target/peers/lib/libJolt.so || micromamba create --yes --quiet --prefix "$PWD/target/peers" --channel conda-forge jolt-physics=5.5.0 embree=4.4.1
     UNDERFOOT_PEERS="$PWD/target/peers" cargo run --release --quiet -p underfoot-benches --features peers -- {{ args }}
 
+# Run the commands on levels at the limits, and fail if a time grows faster than its level; takes cases, --scale and --only
+limits *args:
+    cargo build --quiet --profile "${PROFILE:-dev}" --workspace --bin underfoot --example edits
+    python3 -B benches/limits/growth.py "target/$(echo "${PROFILE:-dev}" | sed 's/^dev$/debug/')" {{ args }}
+
 # Redraw the chart of docs/performance.md from its table
 chart:
     python3 benches/chart.py docs/performance.md > docs/performance.svg

@@ -10,6 +10,8 @@ mod explain;
 mod export;
 mod init;
 mod inspect;
+#[cfg(unix)]
+mod limits;
 mod map;
 mod odd_levels;
 mod query;

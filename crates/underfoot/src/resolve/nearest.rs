@@ -122,8 +122,7 @@ fn descend(bvh: &Bvh, nodes: &[Node], around: &Vicinity, mut within: f32, mut vi
     let (mut stack, mut depth) = ([(0.0, bvh.root); 7 * MAX_DEPTH + 8], usize::from(bvh.root != NONE));
     // A sound tree has each node once; the count stops a damaged one that shares them.
     let mut budget = nodes.len();
-    // Under shear a box's distance is only a rough bound, which from very far rules nothing out.
-    let is_blind = around.sheared && center.iter().any(|cell| cell.abs() > REMOTE);
+    let is_remote = center.iter().any(|cell| cell.abs() > REMOTE);
     let mut measured = 0;
     while let Some(top) = depth.checked_sub(1) {
         depth = top;
@@ -133,6 +132,8 @@ fn descend(bvh: &Bvh, nodes: &[Node], around: &Vicinity, mut within: f32, mut vi
         } else if child & ITEM != 0 {
             (within, measured) = (visit(child & !ITEM), measured + 1);
             if within >= FAR && measured >= PATIENCE {
+                // From very far, a box's distance rules nothing out under shear, nor if the items' own have overflowed.
+                let is_blind = is_remote && (around.sheared || within == f32::MAX);
                 within = if is_blind { -1.0 } else { within * CLEARLY_NEARER };
             }
             continue;

@@ -12,6 +12,7 @@ mod collider_edits;
 mod damaged_packs;
 mod determinism;
 mod extremes;
+mod limits;
 mod precision;
 mod random_edits;
 mod random_levels;
