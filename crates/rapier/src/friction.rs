@@ -14,7 +14,7 @@ const ON_TRIANGLE: f32 = 1e-3;
 ///
 /// The two colliders' rules then combine it with the other's. Rapier has one friction for a manifold, so a body that lies
 /// across an edge gets the mean over its contact points. If you have hooks of your own, call this from them.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct SurfaceFriction<'a> {
     world: &'a World,

@@ -20,7 +20,8 @@
 //! # Ok::<(), underfoot::Error>(())
 //! ```
 //!
-//! A Rapier collider is *bound* to one of underfoot's by the upper 64 bits of its user data. The lower 64 are yours.
+//! A Rapier collider is *bound* to one of underfoot's by the upper 64 bits of its user data. The lower 64 are yours:
+//! set them with [`with_user_data`] or [`set_user_data`]. Rapier's own `user_data` sets all 128, which unbinds the collider.
 
 mod binding;
 mod followers;
@@ -29,7 +30,7 @@ mod hits;
 mod shapes;
 mod wheels;
 
-pub use binding::{bind, bound};
+pub use binding::{bind, bound, set_user_data, user_data, with_user_data};
 pub use followers::Followers;
 pub use friction::SurfaceFriction;
 pub use hits::{contact_hit, ray_hit};

@@ -16,7 +16,8 @@ type Meshes = HashMap<(usize, [i64; 9]), SharedShape>;
 /// A [bound](bind) collider for each mesh and terrain of a world but its templates and overlays, placed in the world.
 ///
 /// Instances of a mesh at one scale share their shape. A proxy and its targets are all there: filter out what you do not
-/// want. A pack without geometry gives nothing.
+/// want. A pack without geometry gives nothing. For user data, use [`with_user_data`](crate::with_user_data): Rapier's own
+/// method would unbind the collider.
 pub fn level(world: &World) -> impl Iterator<Item = (underfoot::Collider, ColliderBuilder)> {
     let mut meshes = Meshes::new();
     world.colliders().filter_map(move |handle| {
@@ -29,6 +30,7 @@ pub fn level(world: &World) -> impl Iterator<Item = (underfoot::Collider, Collid
 /// stale or has no geometry.
 ///
 /// Its position is in the world. To attach it to a body, give that position to the body, and the identity to the builder.
+/// For user data, use [`with_user_data`](crate::with_user_data): Rapier's own method would unbind the collider.
 pub fn collider(world: &World, collider: underfoot::Collider) -> Option<ColliderBuilder> {
     build(world, collider, &mut Meshes::new())
 }

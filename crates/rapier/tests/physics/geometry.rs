@@ -6,7 +6,9 @@ use std::path::Path;
 use rapier3d::parry::query::PointQuery;
 use rapier3d::prelude::*;
 use underfoot::{Hit, Transform, World};
-use underfoot_rapier::{bind, bound, collider, level, ray_hit};
+use underfoot_rapier::{
+    SurfaceFriction, bind, bound, collider, level, ray_hit, set_user_data, user_data, with_user_data,
+};
 
 use crate::command::{VALLEY, bake, rink, underfoot, world};
 
@@ -149,4 +151,19 @@ fn binding_keeps_the_games_own_user_data() {
     assert_eq!(bound(&own.build()), None);
     let built = bind(own, plain).build();
     assert_eq!((bound(&built), built.user_data as u64), (Some(plain), u64::MAX));
+}
+
+#[test]
+fn the_games_own_user_data_can_be_set_after_binding() {
+    let world = rink();
+    let (handle, builder) = level(&world).next().unwrap();
+    let mut built = with_user_data(builder, u64::MAX).build();
+    assert_eq!((bound(&built), user_data(&built)), (Some(handle), u64::MAX));
+    set_user_data(&mut built, 7);
+    assert_eq!((bound(&built), user_data(&built)), (Some(handle), 7));
+}
+
+#[test]
+fn the_hooks_can_be_debugged() {
+    assert!(format!("{:?}", SurfaceFriction::new(&rink())).contains("impact: None"));
 }
