@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use underfoot::Pack;
 
 /// A pack, loaded from a `.ufp` file. It is read into memory, so the file is free to change.
-#[derive(Asset, TypePath, Clone, Deref)]
+#[derive(Asset, TypePath, Clone, Debug, Deref)]
 pub struct PackAsset(pub Pack);
 
 #[derive(TypePath)]

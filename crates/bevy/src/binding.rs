@@ -24,6 +24,7 @@ pub struct Prefab;
 pub struct NamedCollider(pub String);
 
 /// A node as it was spawned, before physics or the game could move it.
+#[derive(Debug)]
 struct Spawned {
     /// The entity with its `Level` or `Prefab`.
     root: Entity,
@@ -36,7 +37,7 @@ struct Spawned {
 }
 
 /// The entities that are bound to colliders. In a glTF scene those are the nodes, and not their primitives.
-#[derive(Resource, Default)]
+#[derive(Resource, Debug, Default)]
 pub struct Bindings {
     nodes: EntityHashMap<Spawned>,
     /// The nodes that are yet to be looked for.
@@ -140,7 +141,7 @@ pub(crate) fn bind(
             (spawned, collider, &mut surfaces)
         {
             // It has gone already if its pack has.
-            surfaces.remove(collider).ok();
+            surfaces.remove_collider(collider).ok();
         }
     }
     for entity in unnamed.read() {

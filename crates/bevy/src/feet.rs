@@ -51,14 +51,22 @@ impl Default for Walker {
 /// A foot, such as a bone of a skeleton.
 #[derive(Component, Clone, Copy, Debug)]
 #[require(Transform)]
+#[non_exhaustive]
 pub struct Foot {
     /// How far above and below it the ground is looked for. 0.5 by default.
     pub reach: f32,
 }
 
+impl Foot {
+    /// A foot with this reach.
+    pub fn new(reach: f32) -> Self {
+        Self { reach }
+    }
+}
+
 impl Default for Foot {
     fn default() -> Self {
-        Self { reach: 0.5 }
+        Self::new(0.5)
     }
 }
 

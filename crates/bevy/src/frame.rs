@@ -9,16 +9,30 @@ use crate::feet::Walkers;
 use crate::wheels::Vehicles;
 
 /// The frame loop that the plugin runs: for its decal pool, its emitters, its counters and the cap on steps.
-#[derive(Resource, Deref, DerefMut)]
+#[derive(Resource, Debug, Deref, DerefMut)]
 pub struct Frame(pub(crate) FrameLoop);
 
 /// Write this for a plain impact, such as a bullet. [`HitFinder`](crate::HitFinder) makes its hit.
 #[derive(Message, Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Struck {
     /// What struck, and where.
     pub strike: Strike,
     /// The entity that its cues name as their cause.
     pub cause: Option<Entity>,
+}
+
+impl Struck {
+    /// A strike with no cause.
+    pub fn new(strike: Strike) -> Self {
+        Self { strike, cause: None }
+    }
+
+    /// Names an entity, such as the gun, as the cause of its cues.
+    #[must_use]
+    pub fn cause(self, cause: impl Into<Option<Entity>>) -> Self {
+        Self { cause: cause.into(), ..self }
+    }
 }
 
 /// This frame's strikes, and the cause of each.

@@ -14,7 +14,7 @@ use crate::nodes::Nodes;
 pub struct Level(pub Handle<PackAsset>);
 
 /// The world of all [`Level`]s, to query and to edit. It exists from when the first has loaded.
-#[derive(Resource, Deref, DerefMut)]
+#[derive(Resource, Debug, Deref, DerefMut)]
 pub struct Surfaces(underfoot::World);
 
 pub(crate) struct Loaded {

@@ -8,7 +8,7 @@ use underfoot::Hit;
 use crate::Bindings;
 
 /// Turns what Avian found into hits, for your own queries of [`Surfaces`](crate::Surfaces).
-#[derive(SystemParam)]
+#[derive(SystemParam, Debug)]
 pub struct HitFinder<'w, 's> {
     bindings: Res<'w, Bindings>,
     primitives: Query<'w, 's, &'static ChildOf, With<Mesh3d>>,

@@ -48,6 +48,7 @@ impl Default for Vehicle {
 /// A wheel, at its hub. Your vehicle's code keeps its strengths up to date.
 #[derive(Component, Clone, Copy, Debug)]
 #[require(Transform, WheelSurface)]
+#[non_exhaustive]
 pub struct Wheel {
     /// How far below the hub it touches the ground: its radius and a little more. 0.5 by default.
     pub reach: f32,
@@ -57,9 +58,28 @@ pub struct Wheel {
     pub skid: f32,
 }
 
+impl Wheel {
+    /// A wheel with this reach, which neither rolls nor skids.
+    pub fn new(reach: f32) -> Self {
+        Self { reach, roll: 0.0, skid: 0.0 }
+    }
+
+    /// Sets how strongly it rolls.
+    #[must_use]
+    pub fn roll(self, roll: f32) -> Self {
+        Self { roll, ..self }
+    }
+
+    /// Sets how strongly it skids.
+    #[must_use]
+    pub fn skid(self, skid: f32) -> Self {
+        Self { skid, ..self }
+    }
+}
+
 impl Default for Wheel {
     fn default() -> Self {
-        Self { reach: 0.5, roll: 0.0, skid: 0.0 }
+        Self::new(0.5)
     }
 }
 

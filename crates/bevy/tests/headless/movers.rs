@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use underfoot::frame::{
     Decal, Dust, Event, Loop, LoopAction, LoopKind, SkidMark, Sound, Spawn, StateChange, Strike, VehicleSettings,
 };
-use underfoot_bevy::{FootOf, Footfall, Frame, Struck, Vehicle, Walker, Wheel, WheelOf, WheelSurface};
+use underfoot_bevy::{Bindings, FootOf, Footfall, Frame, Struck, Vehicle, Walker, Wheel, WheelOf, WheelSurface};
 
 use crate::game::Game;
 
@@ -19,7 +19,7 @@ fn walker(game: &mut Game, walker: Walker) -> (Entity, [Entity; 2]) {
 /// A cart with a wheel on the wood and one on the ice.
 fn cart(game: &mut Game, interval: f32) -> (Entity, [Entity; 2]) {
     let body = game.spawn((Vehicle::new("tyre").interval(interval), Transform::from_xyz(4.0, 0.3, 2.0)));
-    let wheel = Wheel { roll: 1.0, ..default() };
+    let wheel = Wheel::new(0.5).roll(1.0);
     (body, [-2.0, 2.0].map(|x| game.spawn((wheel, WheelOf(body), ChildOf(body), Transform::from_xyz(x, 0.0, 0.0)))))
 }
 
@@ -115,7 +115,7 @@ fn steps_and_strikes_share_one_batch_and_their_cues_name_their_causes() {
     let (gun, floor) = (game.spawn(Name::new("Gun")), game.named("Floor"));
     let hit = game.cast(vec![Vec3::new(3.0, 5.0, 1.0)])[0];
     let strike = Strike::new(hit.impact(game.surfaces().impact("bullet").unwrap()));
-    game.app.world_mut().write_message(Struck { strike, cause: Some(gun) });
+    game.app.world_mut().write_message(Struck::new(strike).cause(gun));
     game.app.world_mut().write_message(Footfall::new(foot));
     game.frames(1);
 
@@ -125,4 +125,13 @@ fn steps_and_strikes_share_one_batch_and_their_cues_name_their_causes() {
     let names = [dust.asset, spawn.asset, state.state].map(|asset| game.surfaces().asset_name(asset));
     assert_eq!(names, ["splinters", "chip", "holed"]);
     assert_eq!((state.cause, state.receiver), (Some(gun), Some(floor)));
+}
+
+#[test]
+fn the_resources_can_be_debugged() {
+    let (game, _) = Game::yard(false);
+    let world = game.app.world();
+    assert!(format!("{:?}", world.resource::<Bindings>()).contains("Floor"));
+    assert!(format!("{:?}", world.resource::<Frame>()).contains("crowd"));
+    assert!(format!("{:?}", world.resource::<underfoot_bevy::Surfaces>()).starts_with("Surfaces(World"));
 }
