@@ -133,8 +133,9 @@ def report(case: Case, size: int, programs: Path, only: list[str] | None) -> boo
     is_well = True
     for name, (time, memory) in large.items():
         growth = time / max(small[name][0], 1e-9)
-        # An edit's time is the least of several tries, so even a short one can be trusted.
-        is_steep = growth > case.most_growth and time > (NOTICEABLE if memory is not None else 1e-3)
+        # An edit's time is the least of several tries, so a short one counts too. It is by the clock, and so less steady.
+        most, least_time = (case.most_growth, NOTICEABLE) if memory is not None else (12, 1e-3)
+        is_steep = growth > most and time > least_time
         is_well &= not is_steep
         row = f"{case.write.__name__:<19}{size:>12,}  {name:<22}{time:>10.4f}{growth:>8.1f}{memory or '':>10}"
         print(row + "  TOO STEEP" * is_steep, flush=True)
