@@ -1,6 +1,6 @@
 //! Writes a file so that it appears whole or not at all: as a draft beside it, which is then renamed over it.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -18,26 +18,61 @@ const MAX_LINKS: usize = 40;
 /// Gives the file at `path` the content that `write` makes. A failure or a kill leaves the previous file whole, and so does
 /// success for whoever has that open or mapped.
 ///
-/// The file keeps its permissions, and a read-only one is refused. A symbolic link stays one, and the file that it leads
-/// to is replaced. It lists the folder once, for the drafts of writers that were killed.
+/// The file keeps its owner and permissions, and a read-only one is refused. A symbolic link stays one, and the file that
+/// it leads to is replaced. It lists the folder once, for the drafts of writers that were killed.
 pub fn replace_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let (path, permissions) = match fs::metadata(path) {
-        Ok(found) if found.is_dir() => return Err(io::Error::other("it is a folder")),
-        Ok(found) => match path.canonicalize().ok().filter(|_| found.is_file()) {
-            // A pipe, a device or a standard output with no name has nothing to keep, and must not be renamed over.
-            None => return fill(&File::create(path)?, write),
-            Some(_) if found.permissions().readonly() => return Err(io::Error::other("it is read-only")),
-            Some(real) => (real, Some(found.permissions())),
+    let (path, previous) = match fs::metadata(path) {
+        Ok(found) if found.is_dir() => return check_replaceable(&found),
+        Ok(found) => match (standard_stream(&found), path.canonicalize().ok().filter(|_| found.is_file())) {
+            (Some(stream), _) => return fill(&stream, write),
+            // A pipe or a device has nothing to keep, and must not be renamed over.
+            (None, None) => return fill(&File::create(path)?, write),
+            (None, Some(real)) => check_replaceable(&found).map(|()| (real, Some(found)))?,
         },
         Err(error) if error.kind() == io::ErrorKind::NotFound => (end_of_links(path), None),
         Err(error) => return Err(error),
     };
-    draft(&path, permissions, write)?.persist(&path).map(drop).map_err(|failed| failed.error)
+    draft(&path, previous, write)?.persist(&path).map(drop).map_err(|failed| failed.error)
 }
 
 /// As [`replace_file`], but it is an error if `path` exists.
 pub fn create_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     draft(path, None, write)?.persist_noclobber(path).map(drop).map_err(|failed| failed.error)
+}
+
+/// Refuses to rename over what could not be written to.
+pub fn check_replaceable(found: &Metadata) -> io::Result<()> {
+    match (found.is_dir(), found.permissions().readonly()) {
+        (true, _) => Err(io::Error::other("it is a folder")),
+        (_, true) => Err(io::Error::other("it is read-only")),
+        _ => Ok(()),
+    }
+}
+
+/// Gives a draft the owner and permissions of the file that it will replace, as far as the user and the file system can.
+pub fn inherit_access(draft: &File, previous: &Metadata) {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        let group = Some(previous.gid());
+        _ = fchown(draft, Some(previous.uid()), group).or_else(|_| fchown(draft, None, group));
+    }
+    _ = draft.set_permissions(previous.permissions());
+}
+
+/// Standard output or error, if it is this very file. The shell holds it open, and would go on writing to a deleted file.
+#[cfg(unix)]
+fn standard_stream(found: &Metadata) -> Option<File> {
+    use std::os::fd::AsFd;
+    use std::os::unix::fs::MetadataExt;
+    let streams = [io::stdout().as_fd().try_clone_to_owned(), io::stderr().as_fd().try_clone_to_owned()];
+    let is_it = |stream: &File| stream.metadata().is_ok_and(|own| (own.dev(), own.ino()) == (found.dev(), found.ino()));
+    streams.into_iter().flatten().map(File::from).find(is_it)
+}
+
+#[cfg(not(unix))]
+fn standard_stream(_: &Metadata) -> Option<File> {
+    None
 }
 
 /// Where a file that is made at `path` comes to be.
@@ -49,7 +84,7 @@ fn end_of_links(path: &Path) -> PathBuf {
 /// A finished draft beside `path`. It is locked while it is open, and removed if it is dropped.
 fn draft(
     path: &Path,
-    permissions: Option<Permissions>,
+    previous: Option<Metadata>,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<NamedTempFile> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -58,9 +93,9 @@ fn draft(
     // Made by `File`, since a temporary file's own permissions would keep other users from reading it.
     let draft =
         tempfile::Builder::new().prefix(PREFIX).suffix(SUFFIX).make_in(folder, |path| File::create_new(path))?;
-    // Some file systems have no locks, or no permissions. On the first, no draft is ever taken for abandoned.
+    // On a file system that has no locks, no draft is ever taken for abandoned.
     _ = draft.as_file().lock();
-    _ = permissions.map(|permissions| draft.as_file().set_permissions(permissions));
+    previous.iter().for_each(|previous| inherit_access(draft.as_file(), previous));
     fill(draft.as_file(), write)?;
     draft.as_file().sync_all()?;
     Ok(draft)
@@ -77,7 +112,7 @@ fn remove_abandoned(folder: &Path) {
         if !entry.file_name().to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX)) {
             continue;
         }
-        let is_old = |found: &fs::Metadata| found.modified().is_ok_and(|at| at.elapsed().is_ok_and(|age| age > GRACE));
+        let is_old = |found: &Metadata| found.modified().is_ok_and(|at| at.elapsed().is_ok_and(|age| age > GRACE));
         let was_locked = entry.metadata().is_ok_and(|found| found.is_file() && (found.len() > 0 || is_old(&found)));
         // NFS gives this lock only to a file that is open for writing.
         if was_locked && File::options().write(true).open(entry.path()).is_ok_and(|file| file.try_lock().is_ok()) {

@@ -76,7 +76,7 @@ mod table;
 /// What underfoot's own command needs of the compiler beyond its API. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::draft::{create_file, replace_file};
+    pub use crate::draft::{check_replaceable, create_file, inherit_access, replace_file};
     pub use crate::survey::{Material, Node, Picture, Survey, Triangle};
     pub use crate::table::{Column, Row, Table, open};
 }

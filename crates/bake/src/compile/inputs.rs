@@ -139,6 +139,11 @@ impl<T> Store<T> {
         }
     }
 
+    /// Whether there is an input at `path`, in memory or on disk.
+    pub(super) fn exists(&self, sources: &Sources, path: &FilePath) -> bool {
+        self.memory.contains_key(&path.value) || sources.resolve(path.span, path).exists()
+    }
+
     fn expect(&mut self, sources: &Sources, path: &FilePath) {
         *self.uses.entry(self.key(sources, path)).or_default() += 1;
     }

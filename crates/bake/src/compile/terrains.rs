@@ -45,15 +45,14 @@ pub(super) fn bake<'a>(
 ) -> Vec<BakedTerrain<'a>> {
     let mut baked = Vec::new();
     for written in &job.config.terrains {
-        let (first, (mut tiles, kept)) = (job.tables.terrains.len() as u32, tiles(job, objects, written));
+        let (first, (tiles, ignored)) = (job.tables.terrains.len() as u32, tiles(job, objects, written));
         let layers = bindings.layers(job, Layer::TERRAIN, &written.layers);
         let stack =
             Stack { layers: &written.layers, stacked: written.stacked, first_slot: job.tables.push_layers(&layers) };
-        // Ignoring the summit must not move the snow line, but only `altitude` is worth reading an ignored tile for.
-        let by_altitude = written.layers.iter().any(|layer| layer.altitude.is_some());
-        let grounds = read_heights(job, inputs, written, if by_altitude { &tiles } else { &tiles[..kept] });
-        tiles.truncate(kept);
-        let painted = paint(job, inputs, written, &tiles, stack, &grounds);
+        let summits = ignored.iter().filter(|tile| may_be_highest(job, inputs, written, tile));
+        let measured: Vec<[u32; 2]> = tiles.iter().chain(summits).map(|tile| tile.place).collect();
+        let grounds = read_heights(job, inputs, written, &measured);
+        let painted = paint(job, inputs, written, &measured[..tiles.len()], stack, &grounds);
         push_tiles(job, written, &tiles, grounds, &painted);
         baked.push(BakedTerrain { written, first, tiles });
     }
@@ -74,22 +73,29 @@ pub(super) fn fill_in(terrain: &config::Terrain, text: &str, [x, y]: [u32; 2]) -
     }
 }
 
-/// Every tile, with the ignored ones last, and how many are not ignored.
-fn tiles(job: &mut Job, objects: &mut Objects, terrain: &config::Terrain) -> (Vec<Tile>, usize) {
+/// Whether an ignored tile's heights count: ignoring the summit must not move the snow line. A hole in the grid has none.
+fn may_be_highest(job: &Job, inputs: &Inputs, terrain: &config::Terrain, tile: &Tile) -> bool {
+    let exists = |path: &FilePath| {
+        let own = Spanned { value: fill_in(terrain, path, tile.place), span: path.span };
+        inputs.images.exists(&job.config.sources, &own)
+    };
+    terrain.layers.iter().any(|layer| layer.altitude.is_some()) && terrain.heightmap.as_ref().is_some_and(exists)
+}
+
+/// The tiles that are kept, and those that are ignored.
+fn tiles(job: &mut Job, objects: &mut Objects, terrain: &config::Terrain) -> (Vec<Tile>, Vec<Tile>) {
     // The name as written stands for the whole grid, as a parent does for its children.
     let whole = objects.apply(Some(&terrain.name), Properties::default(), Traits::default()).0;
     let tile = |place: [u32; 2]| {
         let name = fill_in(terrain, &terrain.name, place);
         Tile { place, traits: objects.apply(Some(&name), Properties::default(), whole).0, name }
     };
-    let (ignored, mut tiles): (Vec<Tile>, Vec<Tile>) = places(terrain).map(tile).partition(|tile| tile.traits.ignored);
+    let (ignored, tiles): (Vec<Tile>, Vec<Tile>) = places(terrain).map(tile).partition(|tile| tile.traits.ignored);
     if let Some((name, overlay)) = tiles.iter().find_map(|tile| Some((&tile.name, tile.traits.overlay?))) {
         let warning = Diagnostic::warning(format!("`overlay` does nothing to the terrain `{name}`"));
         job.report(overlay.span, warning.help("only meshes are overlays"));
     }
-    let kept = tiles.len();
-    tiles.extend(ignored);
-    (tiles, kept)
+    (tiles, ignored)
 }
 
 /// Something that is made from images, once for all the tiles whose paths come out the same.
@@ -102,11 +108,11 @@ struct PerTile<T> {
 
 impl<T> PerTile<T> {
     /// The first of each set of tiles that `paths` do not tell apart, and an empty place for what each set makes.
-    fn plan<'p>(tiles: &[Tile], paths: impl Iterator<Item = &'p FilePath> + Clone) -> (Self, Vec<usize>) {
+    fn plan<'p>(tiles: &[[u32; 2]], paths: impl Iterator<Item = &'p FilePath> + Clone) -> (Self, Vec<usize>) {
         let varies = ["{x}", "{y}"].map(|mark| u32::from(paths.clone().any(|path| path.contains(mark))));
         let (mut known, mut firsts) = (rustc_hash::FxHashMap::default(), Vec::new());
-        let index = |(at, tile): (usize, &Tile)| {
-            *known.entry([0, 1].map(|i| tile.place[i] * varies[i])).or_insert_with(|| {
+        let index = |(at, place): (usize, &[u32; 2])| {
+            *known.entry([0, 1].map(|i| place[i] * varies[i])).or_insert_with(|| {
                 firsts.push(at);
                 firsts.len() - 1
             })
@@ -152,9 +158,9 @@ fn read_tiles(
     paths.iter().for_each(|path| inputs.images.release(sources, path));
 }
 
-fn read_heights(job: &mut Job, inputs: &mut Inputs, terrain: &config::Terrain, tiles: &[Tile]) -> PerTile<Heights> {
+fn read_heights(job: &mut Job, inputs: &mut Inputs, terrain: &config::Terrain, tiles: &[[u32; 2]]) -> PerTile<Heights> {
     let (mut grounds, firsts) = PerTile::plan(tiles, terrain.heightmap.iter());
-    let places: Vec<_> = firsts.iter().map(|&tile| tiles[tile].place).collect();
+    let places: Vec<_> = firsts.iter().map(|&tile| tiles[tile]).collect();
     if let Some(path) = &terrain.heightmap {
         read_tiles(job, inputs, terrain, &[path], &places, |_, at, _, images| {
             grounds.made[at] = images[0].as_ref().map(|image| Heights::new(image, terrain.flip_heightmap));
@@ -168,7 +174,7 @@ fn paint(
     job: &mut Job,
     inputs: &mut Inputs,
     terrain: &config::Terrain,
-    tiles: &[Tile],
+    tiles: &[[u32; 2]],
     stack: Stack,
     grounds: &PerTile<Heights>,
 ) -> PerTile<(Alphamap, bool)> {
@@ -176,7 +182,7 @@ fn paint(
     let reads_ground = paths.is_empty() || terrain.layers.iter().any(config::Layer::has_rules);
     let (mut painted, firsts) =
         PerTile::plan(tiles, paths.iter().copied().chain(terrain.heightmap.iter().filter(|_| reads_ground)));
-    let places: Vec<_> = firsts.iter().map(|&tile| tiles[tile].place).collect();
+    let places: Vec<_> = firsts.iter().map(|&tile| tiles[tile]).collect();
     let highest = grounds.made.iter().flatten().map(|ground| ground.relief[1]).fold(0.0, f64::max);
     let mut alpha = AlphaCheck::new(&terrain.layers);
     read_tiles(job, inputs, terrain, &paths, &places, |job, at, paths, images| {

@@ -93,8 +93,9 @@ fn ignoring_the_highest_tile_leaves_the_altitudes_of_the_others() {
     let pack = read(builder.image("h0", grey(1, &[200])).image("h1", grey(1, &[100])));
     assert_eq!((pack.names(), pack.winners(0), pack.tables.heights), (vec!["t10"], "1".into(), &[100 * 257][..]));
 
-    // Without `altitude`, a grid may have holes that have no files.
-    assert_eq!(read(terrain(keys, "").image("h1", grey(1, &[100]))).names(), ["t10"]);
+    // A hole in the grid has no files.
+    let holed = terrain(keys, "{ surface = 'moss', altitude = [0.9, 1] }").image("h1", grey(1, &[100]));
+    assert_eq!(read(holed).winners(0), "2");
 }
 
 #[test]

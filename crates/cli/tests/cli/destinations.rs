@@ -1,7 +1,8 @@
 //! What becomes of the files that commands write when the disk fills, the command is killed, or the file is in use.
 
 use std::collections::BTreeMap;
-use std::fs::{self, Permissions};
+use std::fs::{self, File, Permissions};
+use std::io::Write;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -178,4 +179,36 @@ fn a_pack_can_be_baked_into_a_pipe() {
     sandbox.run(&["bake", "level.toml", "-o", "level.ufp"]).succeeds();
     let piped = sandbox.command(&["bake", "level.toml", "-o", "/dev/stdout"]).output().unwrap();
     assert!(piped.status.success() && piped.stdout == sandbox.read("level.ufp"));
+}
+
+#[test]
+fn a_log_that_is_standard_output_is_added_to() {
+    let sandbox = Sandbox::new();
+    sandbox.write("log", "before\n");
+    let log = File::options().append(true).open(sandbox.path("log")).unwrap();
+    let mut bake = sandbox.command(&["bake", "level.toml", "-o", "level.ufp", "--depfile", "/dev/stdout"]);
+    assert!(bake.stdout(log.try_clone().unwrap()).output().unwrap().status.success());
+    writeln!(&log, "after").unwrap();
+    let text = String::from_utf8(sandbox.read("log")).unwrap();
+    assert!(text.starts_with("before\nlevel.ufp:") && text.ends_with("\nafter\n"), "{text}");
+}
+
+#[test]
+fn an_export_keeps_links_and_permissions_and_refuses_a_read_only_file_before_it_moves_any() {
+    let (sandbox, args) = (Sandbox::new(), ["export", "level.toml", "-o", "out"]);
+    let (table, image) = (sandbox.path("out/meshes/Floor.csv"), sandbox.path("out/terrains/Field.surfaces.png"));
+    sandbox.run(&args).succeeds();
+    let exported = fs::read(&table).unwrap();
+    sandbox.write("game.csv", "stale");
+    fs::remove_file(&table).and_then(|()| symlink(sandbox.path("game.csv"), &table)).unwrap();
+
+    fs::set_permissions(&image, Permissions::from_mode(0o444)).unwrap();
+    let before = contents(&sandbox.path("out"));
+    sandbox.run(&args).ends(1, &["Field.surfaces.png", "read-only"]);
+    assert!(contents(&sandbox.path("out")) == before);
+
+    fs::set_permissions(&image, Permissions::from_mode(0o600)).unwrap();
+    sandbox.run(&args).succeeds();
+    assert_eq!((table.is_symlink(), sandbox.read("game.csv")), (true, exported));
+    assert_eq!(fs::metadata(image).unwrap().permissions().mode() & 0o777, 0o600);
 }

@@ -125,7 +125,7 @@ impl World {
     ///
     /// # Errors
     ///
-    /// If the friction is negative or not finite, or the world has no such surface.
+    /// If the friction is not from 0 to 1e9, or the world has no such surface.
     pub fn set_friction(&mut self, surface: SurfaceId, friction: impl Into<Option<f32>>) -> Result<(), Error> {
         let surface = u32::from(self.known(surface)?.0);
         let friction = friction.into();

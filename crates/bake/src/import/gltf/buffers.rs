@@ -18,8 +18,9 @@ const BASE_ALLOWANCE: usize = 256 << 20;
 const ALLOWANCE_PER_BYTE: usize = 32;
 /// What each compressed byte adds, once. Draco, the densest encoding, unpacks real meshes to some tens of times their size.
 const ALLOWANCE_PER_PACKED_BYTE: usize = 512;
-/// How many elements a file may have that no bytes stand behind, such as the zeros of an accessor with no buffer view.
-const MAX_BLANKS: usize = 1 << 20;
+/// How many elements any file may have that no bytes stand behind, such as the zeros of an accessor with no buffer view.
+/// Each byte of a buffer adds one, since optimisers store a large mesh's nearly empty paint or UVs that way.
+const BASE_BLANKS: usize = 1 << 20;
 
 #[derive(Clone)]
 pub(super) struct Bytes<'a> {
@@ -51,6 +52,7 @@ pub(super) struct Buffers<'a> {
     allowance: usize,
     /// Where each run of compressed bytes starts that has added to the allowance.
     packed: FxHashSet<*const u8>,
+    /// How many more elements with no data it may have.
     blanks: usize,
 }
 
@@ -63,7 +65,7 @@ impl<'a> Buffers<'a> {
     ) -> Self {
         let (buffers, views) = (vec![None; document.buffers.len()], vec![None; document.buffer_views.len()]);
         let (allowance, packed) = (BASE_ALLOWANCE, FxHashSet::default());
-        Self { document, path, binary_chunk, read_side_file, buffers, views, allowance, packed, blanks: 0 }
+        Self { document, path, binary_chunk, read_side_file, buffers, views, allowance, packed, blanks: BASE_BLANKS }
     }
 
     /// How many more bytes the file may unpack to.
@@ -80,10 +82,8 @@ impl<'a> Buffers<'a> {
 
     /// Called for `count` elements that the file gives no bytes for.
     pub fn reserve_blanks(&mut self, count: usize) -> Result<(), String> {
-        self.blanks = self.blanks.saturating_add(count);
-        if self.blanks > MAX_BLANKS {
-            return Err(format!("it claims {count} elements with no data, and a file may have {MAX_BLANKS} in all"));
-        }
+        let left = self.blanks.checked_sub(count);
+        self.blanks = left.ok_or_else(|| format!("it claims {count} elements with no data, too many for its size"))?;
         Ok(())
     }
 
@@ -120,6 +120,7 @@ impl<'a> Buffers<'a> {
             None => {
                 let whole = self.load_buffer(index).map_err(|cause| format!("buffer {index}: {cause}"))?;
                 self.allowance = self.allowance.saturating_add(whole.len().saturating_mul(ALLOWANCE_PER_BYTE));
+                self.blanks = self.blanks.saturating_add(whole.len());
                 self.buffers[index].insert(Bytes::new(whole)).clone()
             }
         };

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 use serde_json::Value;
+use underfoot_bake::internal::{check_replaceable, inherit_access, replace_file};
 
 use crate::failure::{Failure, Outcome};
 
@@ -59,10 +60,19 @@ impl Folder {
     }
 
     pub fn create(&mut self, file: &str) -> Outcome<BufWriter<File>> {
-        let path = self.path.join(DRAFTS).join(file);
         self.written.push(file.into());
-        let created = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create(&path));
-        created.map(BufWriter::new).map_err(|cause| self.cannot_write(file, cause))
+        self.draft(file).map(BufWriter::new).map_err(|cause| self.cannot_write(file, cause))
+    }
+
+    fn draft(&self, file: &str) -> io::Result<File> {
+        let path = self.path.join(DRAFTS).join(file);
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let draft = File::create(&path)?;
+        if let Ok(previous) = fs::metadata(self.path.join(file)) {
+            check_replaceable(&previous)?;
+            inherit_access(&draft, &previous);
+        }
+        Ok(draft)
     }
 
     pub fn write(&mut self, file: &str, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
@@ -79,15 +89,24 @@ impl Folder {
     pub fn finish(mut self, keys: impl IntoIterator<Item = (&'static str, Value)>) -> Outcome {
         let manifest: Value = [("format", FORMAT.into())].into_iter().chain(keys).collect();
         self.write(MANIFEST, |out| writeln!(out, "{manifest:#}"))?;
-        let old = self.path.join(MANIFEST);
-        if old.exists() {
+        if let Ok(old) = self.path.join(MANIFEST).canonicalize() {
             fs::remove_file(old).map_err(|cause| self.cannot_write(MANIFEST, cause))?;
         }
-        self.written.iter().try_for_each(|file| {
-            let (draft, path) = (self.path.join(DRAFTS).join(file), self.path.join(file));
-            let moved = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::rename(draft, &path));
-            moved.map_err(|cause| self.cannot_write(file, cause))
-        })
+        self.written.iter().try_for_each(|file| self.publish(file).map_err(|cause| self.cannot_write(file, cause)))
+    }
+
+    /// Renames a draft into place, or copies it where a link leads elsewhere.
+    fn publish(&self, file: &str) -> io::Result<()> {
+        let (draft, path) = (self.path.join(DRAFTS).join(file), self.path.join(file));
+        let copy = || replace_file(&path, |out| io::copy(&mut File::open(&draft)?, out).map(drop));
+        if path.is_symlink() {
+            return copy();
+        }
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        match fs::rename(&draft, &path) {
+            Err(error) if error.kind() == io::ErrorKind::CrossesDevices => copy(),
+            renamed => renamed,
+        }
     }
 }
 

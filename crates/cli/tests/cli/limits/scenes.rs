@@ -60,6 +60,20 @@ fn accessors_that_claim_more_than_they_have_are_refused() {
 }
 
 #[test]
+fn large_meshes_may_have_coordinates_with_no_data() {
+    let (sandbox, count) = (Sandbox::new(), 300_000);
+    let blank = json!({ "componentType": 5126, "count": count, "type": "VEC2" });
+    let attributes = json!({ "POSITION": 0, "TEXCOORD_0": 1, "TEXCOORD_1": 2, "TEXCOORD_2": 3, "TEXCOORD_3": 4 });
+    let changes = json!({
+        "accessors": [points(count), blank, blank, blank, blank],
+        "meshes": [{ "primitives": [{ "attributes": attributes }] }],
+    });
+    sandbox.write("rock.gltf", gltf(&sandbox, &[], changes));
+    sandbox.write("rock.toml", "fallback.surface = 'rock'\nsurface.rock = {}\nscene = [{ file = 'rock.gltf' }]");
+    assert_eq!(sandbox.run(&["inspect", "rock.toml", "--json"]).json()["colliders"][0]["triangles"], count / 3);
+}
+
+#[test]
 fn instances_that_no_data_places_are_refused() {
     for (attribute, accessor) in [("TRANSLATION", blank_points(16_000_000)), ("_ID", points(16_000_000))] {
         let changes = json!({ "accessors": [points(3), accessor], "nodes": [instanced(attribute)] });
