@@ -45,6 +45,8 @@ impl<T: Default + PartialEq> Named<T> {
             self.items.push(T::default());
             self.homes.push(None);
             self.users.push(0);
+            // Its definition may turn out equal to the blank one, and the responses need a place for it all the same.
+            self.revised = true;
             self.items.len() as u32 - 1
         })
     }

@@ -206,3 +206,14 @@ fn rules_with_a_number_that_no_bake_writes_are_refused_though_their_checksum_is_
         }
     }
 }
+
+#[test]
+fn a_surface_and_an_impact_with_blank_names_join_a_world_as_any_others_do() {
+    let rules = Rules { surfaces: vec![Surface::default()], impacts: vec![Default::default()], ..Rules::default() };
+    let pack = Pack::from_bytes(&TablesBuf::default().to_bytes([0.0; 3], &rules).unwrap()).unwrap();
+    let mut world = yard::world();
+    world.load(pack).unwrap();
+    let (surface, impact, knock) = (world.surface("").unwrap(), world.impact("").unwrap(), world.effect("knock").ok());
+    world.set_effect(surface, impact, knock).unwrap();
+    assert_eq!((world.effect_of(surface, impact), world.friction(surface, impact)), (knock, 1.0));
+}
