@@ -40,7 +40,7 @@ impl File<'_> {
             6 => Some([next[1], next[2], order[0]]),
             _ => None,
         });
-        triangles.flatten().map(|vertex| positions.get(vertex * 3..)?.first_chunk().copied()).collect()
+        triangles.flatten().map(|vertex| positions.get(vertex.checked_mul(3)?..)?.first_chunk().copied()).collect()
     }
 
     fn accessor(&self, number: &Value, width: usize, may_normalize: bool) -> Option<Vec<f32>> {
@@ -57,7 +57,7 @@ impl File<'_> {
             let places = self.array(places, count, 1, index(&places["componentType"])?, false)?;
             let new = self.array(&sparse["values"], count, width, kind, normalized)?;
             for (place, new) in places.into_iter().zip(new.chunks(width)) {
-                values.get_mut(place as usize * width..)?.get_mut(..width)?.copy_from_slice(new);
+                values.get_mut((place as usize).checked_mul(width)?..)?.get_mut(..width)?.copy_from_slice(new);
             }
         }
         Some(values)
