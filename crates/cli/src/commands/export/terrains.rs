@@ -19,17 +19,16 @@ const CHANNELS: [&str; 4] = ["r", "g", "b", "a"];
 /// Writes the images, and gives the terrains' entries in the manifest.
 pub(super) fn write(world: &World, folder: &mut Folder) -> Outcome<Vec<Value>> {
     let has_cover = Usage::of(world).has_cover;
-    let has_terrain =
-        || world.colliders().any(|collider| world.collider_info(collider).and_then(Painting::of).is_some());
-    if has_cover && world.packs().any(|(_, pack)| !pack.has_geometry()) && has_terrain() {
-        output::message(
-            "warning: the pack has no heights to place its volumes by, so the terrains' images leave them out",
-        );
-    }
     let terrains = world.colliders().filter_map(|collider| {
         let info = world.collider_info(collider)?;
         Some(Terrain { world, collider, info, painting: Painting::of(info)?, size: info.terrain_size()?, has_cover })
     });
+    let mut terrains = terrains.peekable();
+    if has_cover && world.packs().any(|(_, pack)| !pack.has_geometry()) && terrains.peek().is_some() {
+        output::message(
+            "warning: the pack has no heights to place its volumes by, so the terrains' images leave them out",
+        );
+    }
     terrains.map(|terrain| terrain.write(folder)).collect()
 }
 
