@@ -1,0 +1,194 @@
+// Writing a call's arguments, and making the call.
+
+import { type ErrorKind, UnderfootError } from "../error.js";
+import type { Vector } from "../ids.js";
+import { Reply } from "./reply.js";
+import { type Heap, type Runtime, startedRuntime } from "./runtime.js";
+
+/** Words that are always free after a string or an array. No call has as many other arguments, so those need no check. */
+const SLACK = 256;
+/** The words that a request has at first, and again after a pack has gone through it. */
+const USUAL_ROOM = 4096;
+
+const encoder = new TextEncoder();
+
+export type Maybe<T> = T | null | undefined;
+
+function refuse(expected: string, value: unknown): never {
+  const given = typeof value === "object" && value ? `a ${value.constructor?.name}` : `the ${typeof value} ${String(value)}`;
+  throw new TypeError(`expected ${expected}, not ${value === undefined || value === null ? value : given}`);
+}
+
+export class Request {
+  readonly #runtime: Runtime;
+  readonly #reply: Reply;
+  #heap: Heap;
+  #start = 0;
+  #room = 0;
+  /** The address of the next word. */
+  #at = 0;
+
+  constructor(runtime: Runtime) {
+    this.#runtime = runtime;
+    this.#heap = runtime.heap;
+    this.#reply = new Reply(runtime.heap);
+    this.shrink();
+  }
+
+  restart(): this {
+    this.#at = this.#start;
+    return this;
+  }
+
+  /** Gives back the memory that a large request took. */
+  shrink(): void {
+    this.restart();
+    this.#resize(USUAL_ROOM);
+  }
+
+  #resize(room: number): void {
+    const start = room < 2 ** 28 ? this.#runtime.run("resize_request", room) : 0;
+    this.#heap = this.#runtime.heap;
+    if (start === 0) throw new UnderfootError("Limit", `WebAssembly has no memory for ${room * 8} more bytes`);
+    this.#at += start - this.#start;
+    this.#start = start;
+    this.#room = room;
+  }
+
+  #reserve(words: number): void {
+    const needed = this.#at - this.#start + words + SLACK;
+    if (needed > this.#room) this.#resize(needed);
+  }
+
+  /** Makes the call. Its reply must be read before the next one. */
+  call(name: string): Reply {
+    const address = this.#runtime.run(name, 0);
+    this.#heap = this.#runtime.heap;
+    const reply = this.#reply.open(this.#heap, address);
+    if (reply.flag()) throw new UnderfootError(reply.text() as ErrorKind, reply.text());
+    return reply;
+  }
+
+  flag(value: Maybe<boolean>): this {
+    this.#heap.numbers[this.#at++] = value ? 1 : 0;
+    return this;
+  }
+
+  /** Starts an option, and says whether its value must follow. */
+  has<T>(value: Maybe<T>): value is T {
+    const given = value !== undefined && value !== null;
+    this.#heap.numbers[this.#at++] = given ? 1 : 0;
+    return given;
+  }
+
+  number(value: number): this {
+    if (typeof value !== "number") refuse("a number", value);
+    this.#heap.numbers[this.#at++] = value;
+    return this;
+  }
+
+  handle(value: bigint): this {
+    if (typeof value !== "bigint") refuse("a handle, which is a bigint", value);
+    this.#heap.handles[this.#at++] = value;
+    return this;
+  }
+
+  /** Just so many numbers. */
+  numbers(values: ArrayLike<number>, count: number): this {
+    if (values?.length !== count) refuse(`${count} numbers`, values);
+    const numbers = this.#heap.numbers;
+    for (let index = 0; index < count; index++) numbers[this.#at++] = values[index];
+    return this;
+  }
+
+  vector(vector: Vector): this {
+    if (typeof vector !== "object" || vector === null) refuse("a vector", vector);
+    if ("length" in vector) return this.numbers(vector, 3);
+    if (typeof vector.z !== "number") refuse("a vector", vector);
+    const numbers = this.#heap.numbers;
+    numbers[this.#at++] = vector.x;
+    numbers[this.#at++] = vector.y;
+    numbers[this.#at++] = vector.z;
+    return this;
+  }
+
+  list(values: readonly number[]): this {
+    this.#reserve(values.length);
+    this.number(values.length);
+    for (const value of values) this.number(value);
+    return this;
+  }
+
+  text(value: string): this {
+    if (typeof value !== "string") refuse("a string", value);
+    return this.uint8s(encoder.encode(value));
+  }
+
+  /** Starts a typed array, and gives the address of its items. */
+  #array(array: ArrayBufferView, type: abstract new (length: number) => ArrayBufferView): number {
+    if (!(array instanceof type)) refuse(`a ${type.name}`, array);
+    const words = Math.ceil(array.byteLength / 8);
+    this.#reserve(words);
+    this.number(array.byteLength);
+    this.#at += words;
+    return this.#at - words;
+  }
+
+  uint8s(array: Uint8Array): this {
+    const address = this.#array(array, Uint8Array);
+    this.#heap.bytes.set(array, address * 8);
+    return this;
+  }
+
+  uint16s(array: Uint16Array): this {
+    const address = this.#array(array, Uint16Array);
+    this.#heap.int16s.set(array, address * 4);
+    return this;
+  }
+
+  uint32s(array: Uint32Array | Int32Array): this {
+    const address = this.#array(array, array instanceof Int32Array ? Int32Array : Uint32Array);
+    this.#heap.int32s.set(array, address * 2);
+    return this;
+  }
+
+  float32s(array: Float32Array): this {
+    const address = this.#array(array, Float32Array);
+    this.#heap.float32s.set(array, address * 2);
+    return this;
+  }
+
+  handles(array: BigUint64Array): this {
+    const address = this.#array(array, BigUint64Array);
+    this.#heap.handles.set(array, address);
+    return this;
+  }
+
+  maybeFlag(value: Maybe<boolean>): this {
+    return this.has(value) ? this.flag(value) : this;
+  }
+
+  maybeNumber(value: Maybe<number>): this {
+    return this.has(value) ? this.number(value) : this;
+  }
+
+  maybeHandle(value: Maybe<bigint>): this {
+    return this.has(value) ? this.handle(value) : this;
+  }
+
+  maybeVector(value: Maybe<Vector>): this {
+    return this.has(value) ? this.vector(value) : this;
+  }
+
+  maybeText(value: Maybe<string>): this {
+    return this.has(value) ? this.text(value) : this;
+  }
+}
+
+let request: Request | undefined;
+
+/** Starts a call. */
+export function startRequest(): Request {
+  request ??= new Request(startedRuntime());
+  return request.restart();
+}

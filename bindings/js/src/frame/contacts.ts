@@ -1,0 +1,99 @@
+// What touches the level in a frame. Each is copied as it is added, so you may keep one object and change it for the next.
+
+import type { Request } from "../boundary/request.js";
+import type { Emitter, ImpactId, Vector } from "../ids.js";
+import { type Cast, type Hit, writeHit } from "../world/hits.js";
+
+export interface Grounded {
+  /** The normal at the hit, of any length. By default it is up. */
+  normal?: Vector | null;
+}
+
+export interface Rolling {
+  /** The direction along which the wheel's width lies. With none, the wheel is a point. */
+  axle?: Vector | null;
+  /** How strongly it rolls, in a unit of your own. At 0, the default, its loop is off. Each new value gives a command. */
+  roll?: number;
+  /** How strongly it skids, in the same way. Above 0, it leaves skid marks too. */
+  skid?: number;
+}
+
+export interface Stepping {
+  /** The way that its toes point. With none, the track is turned at random. */
+  heading?: Vector | null;
+  /** Multiplies the walker's volume for this step. */
+  volume?: number;
+}
+
+export interface Blow {
+  /** Whose sound it is. Blows with none share one emitter. */
+  emitter?: Emitter | null;
+  /** Multiplies its sounds' volume. */
+  volume?: number;
+  /** The scale of its dust, spawns and decal. */
+  scale?: number;
+  /** The pool that its decal goes to, from 0, the default, to 255. */
+  pool?: number;
+}
+
+export interface Striking extends Blow {
+  /** The way that its decal points. With none, it is turned at random. */
+  heading?: Vector | null;
+  /** How far its decal is lifted along the normal. */
+  lift?: number;
+}
+
+export interface WheelContact extends Hit, Grounded, Rolling {}
+export interface WheelCast extends Cast, Rolling {}
+export interface FootContact extends Hit, Grounded, Stepping {
+  /** The physics layers of what it touches, a bit for each. All by default. */
+  layers?: number;
+  /** A trigger is never ground. */
+  trigger?: boolean;
+}
+export interface FootCast extends Cast, Stepping {}
+export interface Strike extends Hit, Grounded, Striking {}
+export interface StrikeCast extends Cast, Striking {}
+
+/** A point at which two bodies touch. Its normal is the first body's. */
+export interface Collision extends Grounded, Blow {
+  /** Whole numbers of your own, under 2³², which tell one pair from another. */
+  bodies: ArrayLike<number>;
+  /** The point on each body, with the impact of a blow. */
+  hits: readonly [Hit, Hit];
+  /** How hard they meet, such as the speed at which they close. At 0 there is no blow. */
+  strength: number;
+  /** The impact whose effects loop while they slide. */
+  scrape?: ImpactId | null;
+  /** How strongly they slide. */
+  slide?: number;
+}
+
+/** JavaScript's bit operators give signed results, and a mask has no sign. */
+export function writeMask(request: Request, mask: number | undefined): Request {
+  return request.maybeNumber(typeof mask === "number" ? mask >>> 0 : mask);
+}
+
+export function writeRolling(request: Request, wheel: Rolling): Request {
+  return request.maybeVector(wheel.axle).maybeNumber(wheel.roll).maybeNumber(wheel.skid);
+}
+
+export function writeStepping(request: Request, foot: Stepping): Request {
+  return request.maybeVector(foot.heading).maybeNumber(foot.volume);
+}
+
+function writeBlow(request: Request, blow: Blow): Request {
+  return request.maybeHandle(blow.emitter).maybeNumber(blow.volume).maybeNumber(blow.scale).maybeNumber(blow.pool);
+}
+
+export function writeStriking(request: Request, strike: Striking): Request {
+  return writeBlow(request.maybeVector(strike.heading).maybeNumber(strike.lift), strike);
+}
+
+export function writeCollision(request: Request, collision: Collision): Request {
+  request.numbers(collision.bodies, 2);
+  writeHit(request, collision.hits[0]);
+  writeHit(request, collision.hits[1]);
+  request.number(collision.strength).maybeVector(collision.normal);
+  return writeBlow(request.maybeNumber(collision.scrape).maybeNumber(collision.slide), collision);
+}

@@ -1,0 +1,133 @@
+import type { Owner } from "../boundary/owner.js";
+import type { Reply } from "../boundary/reply.js";
+import type { Request } from "../boundary/request.js";
+import type { Collider, ImpactId, SurfaceId, Vehicle } from "../ids.js";
+import { List } from "../list.js";
+import { Contact } from "../world/answer.js";
+
+export interface WheelSettings {
+  /** The impact that gives its grip and its rolling effect. By default, the fallback impact. */
+  tyre?: ImpactId | null;
+  /** The impact that gives its skidding effect and its skid marks. By default, the tyre. */
+  skid?: ImpactId | null;
+  /** A wheel that has a width and an axle is sampled at five points across its tread. */
+  width?: number;
+}
+
+export interface VehicleSettings extends WheelSettings {
+  wheels: number;
+  /** Seconds from one wheel's turn to the next one's. 0 samples every wheel in every frame, as a player's car needs. */
+  interval?: number;
+  /** A wheel is also sampled once it has travelled this far. That is 0.25 m by default, unless you set an interval. */
+  distance?: number;
+  /** Mixes friction by the layers' weights, so that it does not jump at a painted edge. */
+  blended?: boolean;
+  /** Plays the loops of a blend's two heaviest surfaces, at volumes by weight. */
+  crossfade?: boolean;
+  /** How long a moving wheel must have had another effect before its loop changes. 0.05 s by default. */
+  settle?: number;
+}
+
+export class DueWheel {
+  vehicle: Vehicle = 0n;
+  vehicleIndex = 0;
+  wheel = 0;
+
+  /** @internal */
+  read(reply: Reply): void {
+    this.vehicle = reply.handle();
+    this.vehicleIndex = reply.integer();
+    this.wheel = reply.integer();
+  }
+}
+
+/** A wheel's last answer, and what its last cast met. */
+export class WheelState extends Contact {
+  /** There is none in the air. */
+  surface: SurfaceId | null = null;
+  collider: Collider | null = null;
+  /** With its tyre's grip. In the air it keeps the last. */
+  friction = NaN;
+  rollingResistance = NaN;
+
+  /** @internal */
+  read(reply: Reply): void {
+    this.surface = reply.maybeInteger();
+    this.collider = reply.maybeHandle();
+    this.friction = reply.number();
+    this.rollingResistance = reply.number();
+    this.readContact(reply);
+  }
+}
+
+function writeSettings(request: Request, settings: VehicleSettings): Request {
+  request.number(settings.wheels).maybeNumber(settings.tyre).maybeNumber(settings.skid);
+  request.maybeNumber(settings.interval).maybeNumber(settings.distance).flag(settings.blended);
+  return request.maybeNumber(settings.width).flag(settings.crossfade).maybeNumber(settings.settle);
+}
+
+/** Vehicles, each of which samples only the wheels that need it. */
+export class Fleet {
+  readonly #frame: Owner;
+  readonly #due = new List(DueWheel);
+  readonly #wheels = new List(WheelState);
+
+  /** @internal */
+  constructor(frame: Owner) {
+    this.#frame = frame;
+  }
+
+  add(settings: VehicleSettings): Vehicle {
+    return writeSettings(this.#frame.request(), settings).call("fleet_add").handle();
+  }
+
+  /** The next commands stop its loops. */
+  remove(vehicle: Vehicle): void {
+    this.#frame.request().handle(vehicle).call("fleet_remove");
+  }
+
+  /** A small number that no other vehicle has, for tables of your own. Numbers start at 0 and are reused. */
+  indexOf(vehicle: Vehicle): number {
+    return this.#frame.request().handle(vehicle).call("fleet_index_of").integer();
+  }
+
+  vehicles(): Vehicle[] {
+    return this.#frame.request().call("fleet_vehicles").value();
+  }
+
+  /** Takes every wheel off the ground, which ends its skid marks. */
+  setAirborne(vehicle: Vehicle): void {
+    this.#frame.request().handle(vehicle).call("fleet_set_airborne");
+  }
+
+  /** Replaces all of a vehicle's settings. The number of wheels cannot change. */
+  setSettings(vehicle: Vehicle, settings: VehicleSettings): void {
+    writeSettings(this.#frame.request().handle(vehicle), settings).call("fleet_set_settings");
+  }
+
+  /** Makes one wheel differ from its vehicle, as a flat or a ski does. */
+  setWheelSettings(vehicle: Vehicle, wheel: number, settings: WheelSettings): void {
+    const request = this.#frame.request().handle(vehicle).number(wheel);
+    request.maybeNumber(settings.tyre).maybeNumber(settings.skid).maybeNumber(settings.width);
+    request.call("fleet_set_wheel_settings");
+  }
+
+  setInterval(vehicle: Vehicle, seconds: number): void {
+    this.#frame.request().handle(vehicle).number(seconds).call("fleet_set_interval");
+  }
+
+  /** The wheels whose contacts or casts this frame needs. */
+  due(): List<DueWheel> {
+    return this.#due.read(this.#frame.request().call("fleet_due"));
+  }
+
+  /** The next call reuses the list, whichever vehicle it is for. */
+  wheels(vehicle: Vehicle): List<WheelState> {
+    return this.#wheels.read(this.#frame.request().handle(vehicle).call("fleet_wheels"));
+  }
+
+  /** The surface under most of its wheels. There is none in the air. */
+  surface(vehicle: Vehicle): SurfaceId | null {
+    return this.#frame.request().handle(vehicle).call("fleet_surface").maybeInteger();
+  }
+}

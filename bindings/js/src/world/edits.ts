@@ -1,0 +1,116 @@
+import type { Collider, ConditionId, EffectId, ImpactId, Matrix, Patch, SurfaceId, Vector } from "../ids.js";
+import { Catalog } from "./catalog.js";
+
+/** A sphere or a box that gives its surface to whatever is in it. */
+export type Volume = {
+  surface: SurfaceId;
+  center: Vector;
+  /** Makes it a medium, such as a flood, which adds to the ground's answer instead of replacing it. */
+  medium?: boolean;
+  /** Makes it apply only where the surface would otherwise be one of these. */
+  replaces?: readonly SurfaceId[];
+} & (
+  | { radius: number; size?: undefined; rotation?: undefined }
+  | { radius?: undefined; size: Vector; /** A quaternion: x, y, z, w. */ rotation?: ArrayLike<number> }
+);
+
+/** The calls of a `World` that edit it. An edit shows in the very next query, and `null` brings back what was baked. */
+export abstract class Edits extends Catalog {
+  /** Overrides a collider's surface everywhere on it. */
+  setSurface(collider: Collider, surface: SurfaceId | null): void {
+    this.request().handle(collider).maybeNumber(surface).call("world_set_surface");
+  }
+
+  /** Overrides the surface of one collider's materials that match a pattern. */
+  setMaterialSurface(collider: Collider, pattern: string, surface: SurfaceId | null): void {
+    this.request().handle(collider).text(pattern).maybeNumber(surface).call("world_set_material_surface");
+  }
+
+  setDecals(collider: Collider, allowed: boolean | null): void {
+    this.request().handle(collider).maybeFlag(allowed).call("world_set_decals");
+  }
+
+  /** Hides a collider from searches and casts. It still answers hits that name it. */
+  setHidden(collider: Collider, hidden: boolean | null): void {
+    this.request().handle(collider).maybeFlag(hidden).call("world_set_hidden");
+  }
+
+  /** Moves a mesh. The matrix replaces the baked one. */
+  setTransform(collider: Collider, matrix: Matrix): void {
+    this.request().handle(collider).numbers(matrix, 16).call("world_set_transform");
+  }
+
+  /** Adds an instance of a baked mesh or template. */
+  spawn(original: Collider, matrix: Matrix): Collider {
+    return this.request().handle(original).numbers(matrix, 16).call("world_spawn").handle();
+  }
+
+  /** Adds a collider with no geometry, for something that only the engine has. See `classify`. */
+  addCollider(name: string, surface: SurfaceId | null): Collider {
+    return this.request().text(name).maybeNumber(surface).call("world_add_collider").handle();
+  }
+
+  removeCollider(collider: Collider): void {
+    this.request().handle(collider).call("world_remove_collider");
+  }
+
+  /** Binds the materials that match a pattern, and gives how many do. `null` unbinds them, so that their texture decides. */
+  bindMaterial(pattern: string, surface: SurfaceId | null): number {
+    return this.request().text(pattern).maybeNumber(surface).call("world_bind_material").integer();
+  }
+
+  /** Binds or unbinds textures, as `bindMaterial` does materials. */
+  bindTexture(pattern: string, surface: SurfaceId | null): number {
+    return this.request().text(pattern).maybeNumber(surface).call("world_bind_texture").integer();
+  }
+
+  resetBindings(): void {
+    this.request().call("world_reset_bindings");
+  }
+
+  /** Sets a surface's friction, and that of the surfaces that inherit it. */
+  setFriction(surface: SurfaceId, friction: number | null): void {
+    this.request().number(surface).maybeNumber(friction).call("world_set_friction");
+  }
+
+  setGrip(surface: SurfaceId, impact: ImpactId, grip: number | null): void {
+    this.request().number(surface).number(impact).maybeNumber(grip).call("world_set_grip");
+  }
+
+  /** Sets a surface's effect for an impact. Here `null` is no effect, and `resetEffect` brings back what was baked. */
+  setEffect(surface: SurfaceId, impact: ImpactId, effect: EffectId | null): void {
+    this.request().number(surface).number(impact).maybeNumber(effect).call("world_set_effect");
+  }
+
+  resetEffect(surface: SurfaceId, impact: ImpactId): void {
+    this.request().number(surface).number(impact).call("world_reset_effect");
+  }
+
+  conditionAmount(condition: ConditionId): number {
+    return this.request().number(condition).call("world_condition_amount").number();
+  }
+
+  /** From 0, off, to 1. Frictions and blends move evenly with it, and surfaces are swapped from 0.5. */
+  setConditionAmount(condition: ConditionId, amount: number): void {
+    this.request().number(condition).number(amount).call("world_set_condition_amount");
+  }
+
+  /** Where volumes overlap, the newest wins. */
+  addVolume(volume: Volume): Patch {
+    const request = this.request().number(volume.surface).vector(volume.center).maybeNumber(volume.radius);
+    if (volume.radius === undefined) request.vector(volume.size);
+    if (request.has(volume.rotation)) request.numbers(volume.rotation, 4);
+    request.flag(volume.medium);
+    if (request.has(volume.replaces)) request.list(volume.replaces);
+    return request.call("world_add_volume").handle();
+  }
+
+  /** Paints a disc on a terrain, over its layers and under its trees and overlays. */
+  paint(terrain: Collider, center: Vector, radius: number, surface: SurfaceId): Patch {
+    return this.request().handle(terrain).vector(center).number(radius).number(surface).call("world_paint").handle();
+  }
+
+  removePatch(patch: Patch): void {
+    this.request().handle(patch).call("world_remove_patch");
+  }
+}

@@ -1,0 +1,117 @@
+// What is asked: hits and casts, alone and in batches. You may keep these objects and change them for each call.
+
+import type { Request } from "../boundary/request.js";
+import type { Collider, ImpactId, SurfaceId, Vector } from "../ids.js";
+
+/** What chooses the effect of a hit or a cast. */
+export interface Manner {
+  /** By default, the fallback impact. */
+  impact?: ImpactId | null;
+  /** How hard it is, in the game's own units, for the variants of effects. 1 by default. */
+  strength?: number;
+  /** The other body's surface, for the variants of effects. */
+  with?: SurfaceId | null;
+}
+
+/** A point that is already on something, such as a contact from a physics engine. */
+export interface Hit extends Manner {
+  position: Vector;
+  /** With none, the nearest within `reach` answers. */
+  collider?: Collider | null;
+  /** The triangle's number in the mesh's file. It is a hint: a wrong one costs a search, not a wrong surface. */
+  triangle?: number | null;
+}
+
+/** A segment that finds its own contact, as from a foot's bone or a wheel's hub. */
+export interface Cast extends Manner {
+  position: Vector;
+  /** Its direction and its length. By default, straight down for `reach`. */
+  vector?: Vector | null;
+  /** A vector across it, such as a tyre's tread. */
+  width?: Vector | null;
+  /** How many parallel casts stand for the width, from 1 to 16. 5 by default. */
+  samples?: number;
+  /** The only collider that it may meet. */
+  collider?: Collider | null;
+  /** A collider that it passes through, such as its own vehicle. */
+  skip?: Collider | null;
+}
+
+/** A batch, as a typed array for each field. Each array is copied whole, so one that is far longer than `count` costs time. */
+export interface Columns {
+  /** How many rows of the arrays to answer. By default, all of `positions`. */
+  count?: number;
+  /** Three numbers a row. */
+  positions: Float32Array;
+  /** 0 is none. */
+  colliders?: BigUint64Array;
+  /** 0 is none. */
+  impacts?: Uint16Array;
+  strengths?: Float32Array;
+  /** Each row's `with`, or `NO_SURFACE`. */
+  otherSurfaces?: Uint16Array;
+}
+
+export interface Hits extends Columns {
+  /** `NO_TRIANGLE` or −1 is none. */
+  triangles?: Uint32Array | Int32Array;
+}
+
+export interface Casts extends Columns {
+  /** Three numbers a row. */
+  vectors?: Float32Array;
+  /** Three numbers a row. */
+  widths?: Float32Array;
+  /** How many parallel casts stand for every width. */
+  samples?: number;
+  /** 0 is none. */
+  skips?: BigUint64Array;
+}
+
+function writeManner(request: Request, manner: Manner): Request {
+  return request.maybeNumber(manner.impact).maybeNumber(manner.strength).maybeNumber(manner.with);
+}
+
+export function writeHit(request: Request, hit: Hit): Request {
+  request.vector(hit.position).maybeHandle(hit.collider).maybeNumber(hit.triangle);
+  return writeManner(request, hit);
+}
+
+export function writeCast(request: Request, cast: Cast): Request {
+  request.vector(cast.position).maybeVector(cast.vector).maybeVector(cast.width).maybeNumber(cast.samples);
+  request.maybeHandle(cast.collider).maybeHandle(cast.skip);
+  return writeManner(request, cast);
+}
+
+export function countOf(batch: Columns): number {
+  if (!(batch.positions instanceof Float32Array)) throw new TypeError("a batch's `positions` must be a Float32Array");
+  if (batch.count !== undefined) return batch.count;
+  if (batch.positions.length % 3 !== 0) {
+    throw new RangeError(`\`positions\` has ${batch.positions.length} numbers, which is not three for each row`);
+  }
+  return batch.positions.length / 3;
+}
+
+function writeManners(request: Request, batch: Columns): Request {
+  if (request.has(batch.impacts)) request.uint16s(batch.impacts);
+  if (request.has(batch.strengths)) request.float32s(batch.strengths);
+  if (request.has(batch.otherSurfaces)) request.uint16s(batch.otherSurfaces);
+  return request;
+}
+
+export function writeHits(request: Request, hits: Hits): Request {
+  request.number(countOf(hits)).float32s(hits.positions);
+  if (request.has(hits.colliders)) request.handles(hits.colliders);
+  if (request.has(hits.triangles)) request.uint32s(hits.triangles);
+  return writeManners(request, hits);
+}
+
+export function writeCasts(request: Request, casts: Casts): Request {
+  request.number(countOf(casts)).float32s(casts.positions);
+  if (request.has(casts.vectors)) request.float32s(casts.vectors);
+  if (request.has(casts.widths)) request.float32s(casts.widths);
+  request.maybeNumber(casts.samples);
+  if (request.has(casts.colliders)) request.handles(casts.colliders);
+  if (request.has(casts.skips)) request.handles(casts.skips);
+  return writeManners(request, casts);
+}

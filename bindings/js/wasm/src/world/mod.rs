@@ -1,0 +1,9 @@
+//! The calls of a pack and a world.
+
+mod batches;
+mod edits;
+mod explain;
+mod hits;
+mod info;
+mod names;
+mod packs;
