@@ -246,6 +246,7 @@ namespace Underfoot
                 wanted.Distances = distances;
                 wanted.Triangles = triangles;
                 wanted.Fronts = fronts;
+                wanted.Scratch = null;
                 Native.Check(call(this, given, wanted));
             }
         }

@@ -21,6 +21,24 @@ namespace Underfoot
 
 
         /// <summary>
+        ///  As `uf_world_resolve`, for an array of hits.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "uf_world_resolve_array", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status uf_world_resolve_array(World world, Hit* hits, nuint count, RawAnswerColumns* answers);
+
+        /// <summary>
+        ///  As `uf_world_cast`, for an array of casts, of which some may go straight down and some not.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "uf_world_cast_array", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status uf_world_cast_array(World world, Cast* casts, nuint count, RawAnswerColumns* answers);
+
+        /// <summary>
+        ///  As `uf_world_cast_through`, for an array of casts.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "uf_world_cast_array_through", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status uf_world_cast_array_through(World world, Cast* casts, nuint count, nuint most, RawAnswerColumns* answers);
+
+        /// <summary>
         ///  Frees it. Null is allowed.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "uf_bake_free", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -113,7 +131,8 @@ namespace Underfoot
 
         /// <summary>
         ///  Answers a batch. A bad hit is no error: its source is `UF_SOURCE_INVALID`. The answers' arrays must be aligned, and
-        ///  overlap neither each other nor the hits. Only a thread's first batch allocates, unless the batch is split.
+        ///  overlap neither each other nor the hits. With a `scratch` it allocates nothing. With none, a thread's first batch
+        ///  allocates, as does one that is split over underfoot's own threads.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "uf_world_resolve", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status uf_world_resolve(World world, RawHitColumns* hits, RawAnswerColumns* answers);
@@ -130,25 +149,6 @@ namespace Underfoot
         /// </summary>
         [DllImport(__DllName, EntryPoint = "uf_world_cast_through", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status uf_world_cast_through(World world, RawCastColumns* casts, nuint most, RawAnswerColumns* answers);
-
-        /// <summary>
-        ///  Answers an array of casts, of which some may go straight down and some not. It copies them, so it allocates for a batch
-        ///  that is larger than any before on its thread.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "uf_world_cast_array", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status uf_world_cast_array(World world, Cast* casts, nuint count, RawAnswerColumns* answers);
-
-        /// <summary>
-        ///  As `uf_world_cast_through`, for an array of casts, which it copies as `uf_world_cast_array` does.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "uf_world_cast_array_through", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status uf_world_cast_array_through(World world, Cast* casts, nuint count, nuint most, RawAnswerColumns* answers);
-
-        /// <summary>
-        ///  Answers an array of hits. It copies them, so it allocates for a batch that is larger than any before on its thread.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "uf_world_resolve_array", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status uf_world_resolve_array(World world, Hit* hits, nuint count, RawAnswerColumns* answers);
 
         /// <summary>
         ///  The message of this thread's last failure, until its next. It is never null.
@@ -1136,7 +1136,7 @@ namespace Underfoot
         internal static extern Status uf_pack_bytes(Pack pack, byte* bytes, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  Checks the checksums of a pack that was mapped, which reads all of it.
+        ///  Checks the checksums of a pack that was mapped or opened in place, which reads all of it.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "uf_pack_verify", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status uf_pack_verify(Pack pack);
@@ -1204,7 +1204,8 @@ namespace Underfoot
         internal static extern Status uf_world_units_per_metre(World world, float* units);
 
         /// <summary>
-        ///  Allows, as at first, or forbids splitting a large batch over underfoot's own threads.
+        ///  Allows, as at first, or forbids splitting a large batch over underfoot's own threads. A batch with a `uf_scratch`
+        ///  never uses those.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "uf_world_allow_threads", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status uf_world_allow_threads(World world, [MarshalAs(UnmanagedType.U1)] bool allowed);
@@ -1228,6 +1229,86 @@ namespace Underfoot
         internal static extern Status uf_shared_world_snapshot(SharedWorld shared, World world);
 
 
+    }
+
+    /// <summary>
+    ///  Your own arrays for a batch's answers, each with room for every hit. One that is null costs nothing.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawAnswerColumns
+    {
+        /// <summary>
+        ///  Required.
+        /// </summary>
+        public SurfaceId* Surfaces;
+        /// <summary>
+        ///  What decided each surface.
+        /// </summary>
+        public Source* Sources;
+        /// <summary>
+        ///  The colliders that were named or found.
+        /// </summary>
+        public ColliderId* Colliders;
+        /// <summary>
+        ///  The effects.
+        /// </summary>
+        public EffectId* Effects;
+        /// <summary>
+        ///  Whether decals may be left.
+        /// </summary>
+        public bool* Decals;
+        /// <summary>
+        ///  The winning surfaces' frictions.
+        /// </summary>
+        public float* Frictions;
+        /// <summary>
+        ///  Their rolling resistances.
+        /// </summary>
+        public float* RollingResistances;
+        /// <summary>
+        ///  The dearest column.
+        /// </summary>
+        public Blend* Blends;
+        /// <summary>
+        ///  What each hit is in, or `UF_NO_SURFACE`.
+        /// </summary>
+        public SurfaceId* Media;
+        /// <summary>
+        ///  How deep in that it is.
+        /// </summary>
+        public float* Depths;
+        /// <summary>
+        ///  The media's effects.
+        /// </summary>
+        public EffectId* MediumEffects;
+        /// <summary>
+        ///  Whether a condition is on and is kept from the hit.
+        /// </summary>
+        public bool* Sheltered;
+        /// <summary>
+        ///  Three floats each: where a cast has stopped. This column and those after it are only for casts.
+        /// </summary>
+        public Vector3* Points;
+        /// <summary>
+        ///  Three floats each: the unit normal there, facing against the cast.
+        /// </summary>
+        public Vector3* Normals;
+        /// <summary>
+        ///  How far each cast went. It is infinite for one that met nothing.
+        /// </summary>
+        public float* Distances;
+        /// <summary>
+        ///  The triangles' numbers, or `UF_NO_INDEX` (-1) on a terrain.
+        /// </summary>
+        public int* Triangles;
+        /// <summary>
+        ///  Whether each met the side that an engine draws.
+        /// </summary>
+        public bool* Fronts;
+        /// <summary>
+        ///  Your own working memory and jobs for the batch, or null.
+        /// </summary>
+        public void* Scratch;
     }
 
     /// <summary>
@@ -1333,82 +1414,6 @@ namespace Underfoot
         ///  How many casts stand for each width: at most 16, or 0 for the usual 5.
         /// </summary>
         public uint Samples;
-    }
-
-    /// <summary>
-    ///  Your own arrays for a batch's answers, each with room for every hit. One that is null costs nothing.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct RawAnswerColumns
-    {
-        /// <summary>
-        ///  Required.
-        /// </summary>
-        public SurfaceId* Surfaces;
-        /// <summary>
-        ///  What decided each surface.
-        /// </summary>
-        public Source* Sources;
-        /// <summary>
-        ///  The colliders that were named or found.
-        /// </summary>
-        public ColliderId* Colliders;
-        /// <summary>
-        ///  The effects.
-        /// </summary>
-        public EffectId* Effects;
-        /// <summary>
-        ///  Whether decals may be left.
-        /// </summary>
-        public bool* Decals;
-        /// <summary>
-        ///  The winning surfaces' frictions.
-        /// </summary>
-        public float* Frictions;
-        /// <summary>
-        ///  Their rolling resistances.
-        /// </summary>
-        public float* RollingResistances;
-        /// <summary>
-        ///  The dearest column.
-        /// </summary>
-        public Blend* Blends;
-        /// <summary>
-        ///  What each hit is in, or `UF_NO_SURFACE`.
-        /// </summary>
-        public SurfaceId* Media;
-        /// <summary>
-        ///  How deep in that it is.
-        /// </summary>
-        public float* Depths;
-        /// <summary>
-        ///  The media's effects.
-        /// </summary>
-        public EffectId* MediumEffects;
-        /// <summary>
-        ///  Whether a condition is on and is kept from the hit.
-        /// </summary>
-        public bool* Sheltered;
-        /// <summary>
-        ///  Three floats each: where a cast has stopped. This column and those after it are only for casts.
-        /// </summary>
-        public Vector3* Points;
-        /// <summary>
-        ///  Three floats each: the unit normal there, facing against the cast.
-        /// </summary>
-        public Vector3* Normals;
-        /// <summary>
-        ///  How far each cast went. It is infinite for one that met nothing.
-        /// </summary>
-        public float* Distances;
-        /// <summary>
-        ///  The triangles' numbers, or `UF_NO_INDEX` (-1) on a terrain.
-        /// </summary>
-        public int* Triangles;
-        /// <summary>
-        ///  Whether each met the side that an engine draws.
-        /// </summary>
-        public bool* Fronts;
     }
 
     /// <summary>
@@ -2288,6 +2293,10 @@ namespace Underfoot
         /// </summary>
         public bool AllWheels { readonly get => _all_wheels != 0; set => _all_wheels = value ? (byte)1 : (byte)0; }
         private byte _all_wheels;
+        /// <summary>
+        ///  Your own working memory and jobs for the frame's batches, or null.
+        /// </summary>
+        public void* Scratch;
     }
 
     /// <summary>
@@ -2984,7 +2993,7 @@ namespace Underfoot
         /// </summary>
         InvalidArgument = 8,
         /// <summary>
-        ///  The world would pass one of its limits.
+        ///  The world would pass one of its limits, or there is no memory for a pack.
         /// </summary>
         Limit = 9,
         /// <summary>

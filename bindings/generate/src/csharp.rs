@@ -43,7 +43,8 @@ pub fn declarations(capi: &Path) -> Result<String> {
     Ok(text.lines().map(|line| format!("{}\n", line.trim_end())).collect())
 }
 
-/// `boundary/types.rs` is left out, so that its aliases keep their names for [`type_name`].
+/// `boundary/types.rs` is left out, so that its aliases keep their names for [`type_name`]. So is `engine/`, which takes
+/// native callbacks.
 fn sources(capi: &Path) -> Result<Vec<PathBuf>> {
     let mut sources = vec![capi.join("src/boundary/status.rs"), capi.join("src/boundary/version.rs")];
     for entry in fs::read_dir(capi.join("src"))? {
@@ -62,6 +63,7 @@ fn type_name(rust: String) -> String {
         "Surface" | "Impact" | "Effect" | "Asset" | "Condition" | "Key" | "Patch" | "Collider" | "Vehicle"
         | "Walker" | "Emitter" => format!("{name}Id"),
         "Text" | "Column" | "HitColumns" | "CastColumns" | "AnswerColumns" | "FrameInput" => format!("Raw{name}"),
+        "Scratch" => "void".into(),
         "Index" => "int".into(),
         "Flag" => "bool".into(),
         "AnyWrap" => "Wrap".into(),

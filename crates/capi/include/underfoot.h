@@ -9,6 +9,7 @@
 // - This header goes with the library of its own release. With another, making a world, a frame or a scene gives
 //   UF_MISMATCH.
 // - No call uses more than 32 KiB of stack, so any may be made from a fiber or a job.
+// - A function of yours that underfoot calls must return: it may neither throw nor `longjmp`.
 // - Any enum may gain values: give each `switch` a default, and read nothing into their order.
 // - A function that takes `capacity` and `count` writes as many items as fit, and sets `count` to how many there are.
 // - Strings and paths are UTF-8. Positions are relative to the world's origin.
@@ -39,6 +40,8 @@
 #define UF_DEFAULT (-1.0f)
 /// The stride of a column that has one value for all hits.
 #define UF_STRIDE_SAME SIZE_MAX
+/// What the address of a pack in your own memory must be a multiple of.
+#define UF_PACK_ALIGNMENT 64
 
 /// What a call came to. `uf_last_error` says more of a failure.
 enum uf_status
@@ -64,7 +67,7 @@ enum uf_status
     UF_STALE = 7,
     /// An argument makes no sense, such as a null pointer.
     UF_INVALID_ARGUMENT = 8,
-    /// The world would pass one of its limits.
+    /// The world would pass one of its limits, or there is no memory for a pack.
     UF_LIMIT = 9,
     /// The bake found errors in its inputs.
     UF_BAKE_FAILED = 10,
@@ -271,6 +274,10 @@ typedef struct uf_pack uf_pack;
 /// Nodes, meshes and materials, which refer to each other by index. The bake checks them.
 typedef struct uf_scene_data uf_scene_data;
 
+/// The working memory of batches, in memory of yours, and perhaps your job system. A batch that is given one allocates nothing,
+/// keeps nothing for its thread and starts no thread. It serves any world, one call at a time.
+typedef struct uf_scratch uf_scratch;
+
 /// Hands a world from a thread that edits to threads that query. Any thread may use it at any time.
 typedef struct uf_shared_world uf_shared_world;
 
@@ -372,6 +379,8 @@ typedef struct uf_answer_columns {
     uf_index *triangles;
     /// Whether each met the side that an engine draws.
     bool *fronts;
+    /// Your own working memory and jobs for the batch, or null.
+    struct uf_scratch *scratch;
 } uf_answer_columns;
 
 /// A batch of casts in your own arrays, which are read in place.
@@ -428,28 +437,6 @@ typedef struct uf_cast {
     /// Whether an `other_surface` of 0 is that surface. Otherwise it stands for none.
     bool zero_is_a_surface;
 } uf_cast;
-
-/// A position, and whatever else is known of a contact.
-typedef struct uf_hit {
-    /// Relative to the world's origin.
-    float position[3];
-    /// The triangle's number in the mesh's file, or `UF_NO_INDEX` (-1) for none. A wrong one costs a search.
-    uf_index triangle;
-    /// What was hit. With 0, the nearest collider within reach answers.
-    uf_collider collider;
-    /// What hit it. With 0, the fallback impact is taken.
-    uf_impact impact;
-    /// Whether a `triangle` of 0 is a number. `uf_hit_init` sets this, so that a hit that was only zeroed has none.
-    bool zero_is_a_triangle;
-    /// How hard it is, in your own units, for the variants of effects.
-    float strength;
-    /// The other body's surface, or `UF_NO_SURFACE`, for the variants of effects.
-    uf_surface other_surface;
-    /// Whether a `strength` of 0 is meant. Otherwise it stands for 1. `uf_hit_init` sets this.
-    bool zero_is_a_strength;
-    /// Whether an `other_surface` of 0 is that surface. Otherwise it stands for none. `uf_hit_init` sets this.
-    bool zero_is_a_surface;
-} uf_hit;
 
 /// The answer to one hit.
 typedef struct uf_answer {
@@ -530,6 +517,28 @@ typedef uint32_t uf_condition;
 
 /// A volume or a painted disc that was added at run time.
 typedef uint64_t uf_patch;
+
+/// A position, and whatever else is known of a contact.
+typedef struct uf_hit {
+    /// Relative to the world's origin.
+    float position[3];
+    /// The triangle's number in the mesh's file, or `UF_NO_INDEX` (-1) for none. A wrong one costs a search.
+    uf_index triangle;
+    /// What was hit. With 0, the nearest collider within reach answers.
+    uf_collider collider;
+    /// What hit it. With 0, the fallback impact is taken.
+    uf_impact impact;
+    /// Whether a `triangle` of 0 is a number. `uf_hit_init` sets this, so that a hit that was only zeroed has none.
+    bool zero_is_a_triangle;
+    /// How hard it is, in your own units, for the variants of effects.
+    float strength;
+    /// The other body's surface, or `UF_NO_SURFACE`, for the variants of effects.
+    uf_surface other_surface;
+    /// Whether a `strength` of 0 is meant. Otherwise it stands for 1. `uf_hit_init` sets this.
+    bool zero_is_a_strength;
+    /// Whether an `other_surface` of 0 is that surface. Otherwise it stands for none. `uf_hit_init` sets this.
+    bool zero_is_a_surface;
+} uf_hit;
 
 /// A clip, particles, a spawn, a decal or a state: a number from 1, with no gaps.
 typedef uint32_t uf_asset;
@@ -643,7 +652,6 @@ typedef struct uf_foot {
     /// Which it is, from 0. Even feet are left feet.
     uf_index index;
 } uf_foot;
-#define uf_foot_NONE (uf_foot){ .walker = 0, .index = 0 }
 
 /// A foot that has come down.
 typedef struct uf_foot_contact {
@@ -769,6 +777,8 @@ typedef struct uf_frame_input {
     size_t collision_count;
     /// Whether `wheels` has all wheels and not only those that are due, as for `uf_frame_resolve_all_wheels`.
     bool all_wheels;
+    /// Your own working memory and jobs for the frame's batches, or null.
+    struct uf_scratch *scratch;
 } uf_frame_input;
 
 /// What is new in a loop's command. A start has them all, and a stop none.
@@ -1128,6 +1138,34 @@ typedef struct uf_wheel_state {
     uf_collider collider;
 } uf_wheel_state;
 
+/// Your allocator. Its functions are called on any thread that calls underfoot, several at once, and must not call it back.
+typedef struct uf_allocator {
+    /// Gives `size` bytes, never 0, at a multiple of `alignment`, which is a power of two. Null for a pack's bytes makes
+    /// opening it fail with `UF_LIMIT`. Any other null may end the process, as running out of memory does.
+    void *(*allocate)(void *user, size_t size, size_t alignment);
+    /// Takes memory back, with the size and the alignment that it was asked for with.
+    void (*deallocate)(void *user, void *memory, size_t size, size_t alignment);
+    /// Passed to both.
+    void *user;
+} uf_allocator;
+
+/// Gives memory back to the engine.
+typedef void (*uf_release)(void *user);
+
+/// One job of a batch. It takes pieces of the batch until none is left, and waits for no other job.
+typedef void (*uf_job)(void *context);
+
+/// Your job system. Only a batch that is large enough to gain is split into jobs, and its answers are the same.
+typedef struct uf_jobs {
+    /// The most jobs for one batch: as many as can run at once.
+    uint32_t count;
+    /// Calls `job(context)` `count` times, on any threads or fibers, the calling one included. It returns only when all
+    /// those calls have.
+    void (*run)(void *user, uint32_t count, uf_job job, void *context);
+    /// Passed to it.
+    void *user;
+} uf_jobs;
+
 /// How a main texture lies on a mesh, as in `KHR_texture_transform`.
 typedef struct uf_texture_mapping {
     /// Which set of coordinates it follows.
@@ -1180,7 +1218,7 @@ uf_status uf_pack_from_bytes(const uint8_t *bytes, size_t count, struct uf_pack 
 /// The pack's bytes, as in its file.
 uf_status uf_pack_bytes(const struct uf_pack *pack, uint8_t *bytes, size_t capacity, size_t *count);
 
-/// Checks the checksums of a pack that was mapped, which reads all of it.
+/// Checks the checksums of a pack that was mapped or opened in place, which reads all of it.
 uf_status uf_pack_verify(const struct uf_pack *pack);
 
 /// A world of the pack in a file, which is opened as by `uf_pack_open`.
@@ -1215,7 +1253,8 @@ uf_status uf_world_set_origin(struct uf_world *world, double x, double y, double
 /// How many of the world's units make a metre.
 uf_status uf_world_units_per_metre(const struct uf_world *world, float *units);
 
-/// Allows, as at first, or forbids splitting a large batch over underfoot's own threads.
+/// Allows, as at first, or forbids splitting a large batch over underfoot's own threads. A batch with a `uf_scratch`
+/// never uses those.
 uf_status uf_world_allow_threads(struct uf_world *world, bool allowed);
 
 /// Starts by publishing a snapshot of a world.
@@ -1228,7 +1267,8 @@ uf_status uf_shared_world_publish(const struct uf_shared_world *shared, const st
 uf_status uf_shared_world_snapshot(const struct uf_shared_world *shared, struct uf_world *world);
 
 /// Answers a batch. A bad hit is no error: its source is `UF_SOURCE_INVALID`. The answers' arrays must be aligned, and
-/// overlap neither each other nor the hits. Only a thread's first batch allocates, unless the batch is split.
+/// overlap neither each other nor the hits. With a `scratch` it allocates nothing. With none, a thread's first batch
+/// allocates, as does one that is split over underfoot's own threads.
 uf_status uf_world_resolve(const struct uf_world *world,
                            const struct uf_hit_columns *hits,
                            const struct uf_answer_columns *answers);
@@ -1244,26 +1284,6 @@ uf_status uf_world_cast_through(const struct uf_world *world,
                                 const struct uf_cast_columns *casts,
                                 size_t most,
                                 const struct uf_answer_columns *answers);
-
-/// Answers an array of casts, of which some may go straight down and some not. It copies them, so it allocates for a batch
-/// that is larger than any before on its thread.
-uf_status uf_world_cast_array(const struct uf_world *world,
-                              const struct uf_cast *casts,
-                              size_t count,
-                              const struct uf_answer_columns *answers);
-
-/// As `uf_world_cast_through`, for an array of casts, which it copies as `uf_world_cast_array` does.
-uf_status uf_world_cast_array_through(const struct uf_world *world,
-                                      const struct uf_cast *casts,
-                                      size_t count,
-                                      size_t most,
-                                      const struct uf_answer_columns *answers);
-
-/// Answers an array of hits. It copies them, so it allocates for a batch that is larger than any before on its thread.
-uf_status uf_world_resolve_array(const struct uf_world *world,
-                                 const struct uf_hit *hits,
-                                 size_t count,
-                                 const struct uf_answer_columns *answers);
 
 /// Answers one cast, with no lock and no allocation. A batch is several times as fast.
 uf_status uf_world_answer_cast(const struct uf_world *world,
@@ -1604,6 +1624,25 @@ uf_status uf_world_impact_numbers(const struct uf_world *world,
                                   size_t capacity,
                                   size_t *count);
 
+/// As `uf_world_resolve`, for an array of hits.
+uf_status uf_world_resolve_array(const struct uf_world *world,
+                                 const struct uf_hit *hits,
+                                 size_t count,
+                                 const struct uf_answer_columns *answers);
+
+/// As `uf_world_cast`, for an array of casts, of which some may go straight down and some not.
+uf_status uf_world_cast_array(const struct uf_world *world,
+                              const struct uf_cast *casts,
+                              size_t count,
+                              const struct uf_answer_columns *answers);
+
+/// As `uf_world_cast_through`, for an array of casts.
+uf_status uf_world_cast_array_through(const struct uf_world *world,
+                                      const struct uf_cast *casts,
+                                      size_t count,
+                                      size_t most,
+                                      const struct uf_answer_columns *answers);
+
 /// Frees it. Null is allowed.
 uf_status uf_frame_free(struct uf_frame *handle);
 
@@ -1842,6 +1881,45 @@ uf_status uf_frame_wheel_blend(const struct uf_frame *frame,
 
 /// The surface under most of a vehicle's grounded wheels, or no surface in the air.
 uf_status uf_frame_vehicle_surface(const struct uf_frame *frame, uf_vehicle vehicle, uf_surface *surface);
+
+/// Makes every allocation of the runtime go through your allocator, for good. Call it once, before any other function: after
+/// underfoot has allocated it is `UF_INVALID_ARGUMENT`. The allocator must outlive every handle, and every thread that has
+/// called underfoot without then calling `uf_thread_release`.
+///
+/// All memory comes back, except for that of underfoot's own threads once they have started, and a small table once threads have
+/// waited for a shared world.
+uf_status uf_set_allocator(const struct uf_allocator *allocator);
+
+/// Frees what underfoot keeps for this thread, which it otherwise does as the thread ends: its last error, and the working
+/// memory of batches that were given no `uf_scratch`. The thread may go on using underfoot.
+uf_status uf_thread_release(void);
+
+/// Opens a pack where it lies, with no copy. `bytes` is a multiple of `UF_PACK_ALIGNMENT`.
+///
+/// The bytes must stay as they are until the pack is freed, and so is every world, clone and shared world that has it.
+/// `release`, unless it is null, is then called once with `user`, on the thread that let go last. A failure never calls it.
+///
+/// Without `verify` no large table is read, as with `uf_pack_map`. A pack of format version 1 is always verified, and its
+/// search tables are built anew on the heap.
+uf_status uf_pack_in_place(const uint8_t *bytes,
+                           size_t count,
+                           bool verify,
+                           uf_release release,
+                           void *user,
+                           struct uf_pack **pack);
+
+/// The memory that a scratch needs for so many jobs: about two megabytes each. With no job system, that is 1 job. The size is a
+/// multiple of the alignment.
+uf_status uf_scratch_size(uint32_t jobs,
+                          size_t *size,
+                          size_t *alignment);
+
+/// Makes a scratch in `memory`, which fits `uf_scratch_size` and need not be zeroed. With null for `jobs`, its batches stay on
+/// the calling thread. There is nothing to free: the memory is yours again once you stop using the scratch.
+uf_status uf_scratch_in_place(void *memory,
+                              size_t size,
+                              const struct uf_jobs *jobs,
+                              struct uf_scratch **scratch);
 
 /// Frees it. Null is allowed.
 uf_status uf_bake_free(struct uf_bake *handle);

@@ -1,15 +1,12 @@
-//! Batches.
+//! Batches in columns.
 
-use std::cell::Cell;
+use underfoot::CastColumns;
+use underfoot::internal::Batch;
 
-use underfoot::internal::{CAST_COLUMN_NAMES, COLUMN_NAMES};
-use underfoot::{AnswerColumns, Blend, Cast, CastColumns, Casts, Collider, EffectId, Hit, Hits, Source, SurfaceId};
-
+use crate::answers::{answer, check_most, missing, uf_answer_columns};
 use crate::boundary::*;
-use crate::casts::{samples, uf_cast};
-use crate::claims::{Claims, zeroed};
-use crate::enums::uf_source;
-use crate::hits::{uf_blend, uf_hit};
+use crate::casts::samples;
+use crate::claims::Claims;
 use crate::worlds::World;
 
 /// One field of every hit, at any alignment: a plain array, or a member in an array of your own structs.
@@ -88,104 +85,6 @@ impl FromC for uf_cast_columns {
 }
 by_pointer!(uf_cast_columns);
 
-/// Your own arrays for a batch's answers, each with room for every hit. One that is null costs nothing.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct uf_answer_columns {
-    /// Required.
-    surfaces: *mut uf_surface,
-    /// What decided each surface.
-    sources: *mut uf_source,
-    /// The colliders that were named or found.
-    colliders: *mut uf_collider,
-    /// The effects.
-    effects: *mut uf_effect,
-    /// Whether decals may be left.
-    decals: *mut bool,
-    /// The winning surfaces' frictions.
-    frictions: *mut f32,
-    /// Their rolling resistances.
-    rolling_resistances: *mut f32,
-    /// The dearest column.
-    blends: *mut uf_blend,
-    /// What each hit is in, or `UF_NO_SURFACE`.
-    media: *mut uf_surface,
-    /// How deep in that it is.
-    depths: *mut f32,
-    /// The media's effects.
-    medium_effects: *mut uf_effect,
-    /// Whether a condition is on and is kept from the hit.
-    sheltered: *mut bool,
-    /// Three floats each: where a cast has stopped. This column and those after it are only for casts.
-    points: *mut Vec3,
-    /// Three floats each: the unit normal there, facing against the cast.
-    normals: *mut Vec3,
-    /// How far each cast went. It is infinite for one that met nothing.
-    distances: *mut f32,
-    /// The triangles' numbers, or `UF_NO_INDEX` (-1) on a terrain.
-    triangles: *mut uf_index,
-    /// Whether each met the side that an engine draws.
-    fronts: *mut bool,
-}
-
-impl FromC for uf_answer_columns {
-    type Raw = uf_answer_columns;
-
-    #[inline]
-    fn from_c(raw: Self) -> Result<Self> {
-        Ok(raw)
-    }
-}
-by_pointer!(uf_answer_columns);
-
-#[derive(Clone, Copy, PartialEq)]
-enum Asked {
-    Hits,
-    Casts,
-}
-
-fn missing(name: &str) -> Failure {
-    Failure::invalid("the pointer is null").of(name)
-}
-
-/// C's room for the answers, zeroed.
-///
-/// # Safety
-///
-/// Each column is null or is room for `claims.count` values, which nothing else touches for `'a`. Every input that is read
-/// during `'a` has been claimed.
-unsafe fn rows<'a>(answers: &uf_answer_columns, mut claims: Claims, asked: Asked) -> Result<AnswerColumns<'a>> {
-    if answers.surfaces.is_null() {
-        return Err(missing("surfaces"));
-    }
-    let mut rows = AnswerColumns::default();
-    macro_rules! take {
-        ($($name:ident: $type:ty),*; $($met:ident: $met_type:ty),*) => {
-            const { assert!([$(stringify!($name)),*].len() == COLUMN_NAMES.len(), "C lacks a column of the answers") };
-            const { assert!([$(stringify!($met)),*].len() == CAST_COLUMN_NAMES.len(), "C lacks a column of the casts") };
-            // All are checked before any is written, since a call that fails writes nothing.
-            $(claims.output(answers.$name.cast::<$type>(), stringify!($name))?;)*
-            $(
-                if asked == Asked::Hits && !answers.$met.is_null() {
-                    return Err(Failure::invalid("only casts have this column").of(stringify!($met)));
-                }
-                claims.output(answers.$met.cast::<$met_type>(), stringify!($met))?;
-            )*
-            // SAFETY: the caller promises the room, and the claims show that it is aligned and overlaps no other column.
-            // Zero is a number, false, none or `Source::Invalid`.
-            unsafe {
-                $(rows.$name = zeroed(answers.$name.cast::<$type>(), claims.count);)*
-                $(rows.$met = zeroed(answers.$met.cast::<$met_type>(), claims.count);)*
-            }
-        };
-    }
-    take!(surfaces: SurfaceId, sources: Source, colliders: Option<Collider>, effects: Option<EffectId>,
-        decals: bool, frictions: f32, rolling_resistances: f32, blends: Blend,
-        media: SurfaceId, depths: f32, medium_effects: Option<EffectId>, sheltered: bool;
-        points: Vec3, normals: Vec3, distances: f32, triangles: u32, fronts: bool);
-    Ok(rows)
-}
-
 /// # Safety
 ///
 /// Each column is null or has `hits.count` values, or room for them, which nothing else writes to during the call. Nothing
@@ -220,44 +119,15 @@ unsafe fn resolve(world: &World, hits: &uf_hit_columns, answers: &uf_answer_colu
         columns = columns.other_surfaces(other_surfaces)?;
     }
     // SAFETY: the caller's promise, and every input has been claimed.
-    let rows = unsafe { rows(answers, claims, Asked::Hits) }?;
-    Ok(world.resolve_into(columns, rows)?)
+    unsafe { answer(world, Batch::Hits(&columns), answers, claims) }
 }
 
-/// What a batch asks of each cast.
-#[derive(Clone, Copy)]
-struct Reach {
-    /// Up to so many crossings, or else only what it meets first.
-    crossings: Option<usize>,
-}
-
-impl Reach {
-    const FIRST: Self = Self { crossings: None };
-
-    /// An empty batch has the runtime judge the count, before any of C's room is written to.
-    fn through(world: &World, most: usize) -> Result<Self> {
-        let checked = world.cast_through_into(&Casts::new(), most, AnswerColumns::default());
-        checked.map(|()| Self { crossings: Some(most) }).map_err(|error| Failure::from(error).of("most"))
-    }
-
-    /// # Safety
-    ///
-    /// As [`rows`], with room for all the rows of each cast.
-    unsafe fn fill(self, world: &World, casts: CastColumns, answers: &uf_answer_columns, mut claims: Claims) -> Result {
-        claims.count = claims.count.saturating_mul(self.crossings.unwrap_or(1));
-        // SAFETY: the caller's promise.
-        let rows = unsafe { rows(answers, claims, Asked::Casts) }?;
-        Ok(match self.crossings {
-            None => world.cast_into(casts, rows),
-            Some(most) => world.cast_through_into(casts, most, rows),
-        }?)
-    }
-}
-
+/// With `most`, each cast has that many rows of crossings.
+///
 /// # Safety
 ///
 /// As [`resolve`], with room for all the rows of each cast.
-unsafe fn cast(world: &World, casts: &uf_cast_columns, reach: Reach, answers: &uf_answer_columns) -> Result {
+unsafe fn cast(world: &World, casts: &uf_cast_columns, most: Option<usize>, answers: &uf_answer_columns) -> Result {
     let mut claims = Claims::new(casts.count);
     // SAFETY: the caller's promise. The columns end with this call, and every output is claimed after them.
     let (positions, vectors, colliders, skips, impacts, strengths, other_surfaces) = unsafe {
@@ -295,12 +165,14 @@ unsafe fn cast(world: &World, casts: &uf_cast_columns, reach: Reach, answers: &u
         columns = columns.widths(widths)?;
     }
     let columns = columns.samples(samples(casts.samples)?);
+    let batch = most.map_or(Batch::Casts(&columns), |most| Batch::Through(&columns, most));
     // SAFETY: the caller's promise, and every input has been claimed.
-    unsafe { reach.fill(world, columns, answers, claims) }
+    unsafe { answer(world, batch, answers, claims) }
 }
 
 /// Answers a batch. A bad hit is no error: its source is `UF_SOURCE_INVALID`. The answers' arrays must be aligned, and
-/// overlap neither each other nor the hits. Only a thread's first batch allocates, unless the batch is split.
+/// overlap neither each other nor the hits. With a `scratch` it allocates nothing. With none, a thread's first batch
+/// allocates, as does one that is split over underfoot's own threads.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn uf_world_resolve(
     world: *const World,
@@ -328,7 +200,7 @@ unsafe extern "C" fn uf_world_cast(
         accept!(world: &World, casts: uf_cast_columns, answers: uf_answer_columns);
         if casts.count > 0 {
             // SAFETY: C keeps the header's contract for the columns until this function returns.
-            unsafe { cast(world, &casts, Reach::FIRST, &answers) }?;
+            unsafe { cast(world, &casts, None, &answers) }?;
         }
         Ok(())
     })
@@ -345,103 +217,11 @@ unsafe extern "C" fn uf_world_cast_through(
 ) -> uf_status {
     guard(|| {
         accept!(world: &World, casts: uf_cast_columns, answers: uf_answer_columns);
-        let reach = Reach::through(world, most)?;
+        check_most(most)?;
         if casts.count > 0 {
             // SAFETY: C keeps the header's contract for the columns until this function returns.
-            unsafe { cast(world, &casts, reach, &answers) }?;
+            unsafe { cast(world, &casts, Some(most), &answers) }?;
         }
-        Ok(())
-    })
-}
-
-thread_local! {
-    /// The columns into which an array of casts is copied.
-    static COPIED: Cell<Casts> = Cell::default();
-    /// The same for hits.
-    static COPIED_HITS: Cell<Hits> = Cell::default();
-}
-
-/// Answers an array of casts, of which some may go straight down and some not. It copies them, so it allocates for a batch
-/// that is larger than any before on its thread.
-#[unsafe(no_mangle)]
-unsafe extern "C" fn uf_world_cast_array(
-    world: *const World,
-    casts: *const uf_cast,
-    count: usize,
-    answers: *const uf_answer_columns,
-) -> uf_status {
-    guard(|| {
-        accept!(world: &World, casts[count]: Items<Cast>, answers: uf_answer_columns);
-        // SAFETY: C keeps the header's contract for the room until this function returns.
-        unsafe { cast_array(world, &casts, count, Reach::FIRST, &answers) }
-    })
-}
-
-/// As `uf_world_cast_through`, for an array of casts, which it copies as `uf_world_cast_array` does.
-#[unsafe(no_mangle)]
-unsafe extern "C" fn uf_world_cast_array_through(
-    world: *const World,
-    casts: *const uf_cast,
-    count: usize,
-    most: usize,
-    answers: *const uf_answer_columns,
-) -> uf_status {
-    guard(|| {
-        accept!(world: &World, casts[count]: Items<Cast>, answers: uf_answer_columns);
-        let reach = Reach::through(world, most)?;
-        // SAFETY: C keeps the header's contract for the room until this function returns.
-        unsafe { cast_array(world, &casts, count, reach, &answers) }
-    })
-}
-
-/// # Safety
-///
-/// Each column of the answers is null, or room for all the rows of each cast, which nothing else touches during the call.
-unsafe fn cast_array(
-    world: &World,
-    casts: &Items<Cast>,
-    count: usize,
-    reach: Reach,
-    answers: &uf_answer_columns,
-) -> Result {
-    if count == 0 {
-        return Ok(());
-    }
-    let mut copied = COPIED.try_with(Cell::take).unwrap_or_default();
-    copied.clear();
-    for index in 0..count {
-        copied.push(casts.get(index)?);
-    }
-    // SAFETY: the caller's promise, and the casts are read no more.
-    unsafe { reach.fill(world, (&copied).into(), answers, Claims::new(count)) }?;
-    // A thread that is ending has no room to keep them in.
-    COPIED.try_with(|kept| kept.set(copied)).ok();
-    Ok(())
-}
-
-/// Answers an array of hits. It copies them, so it allocates for a batch that is larger than any before on its thread.
-#[unsafe(no_mangle)]
-unsafe extern "C" fn uf_world_resolve_array(
-    world: *const World,
-    hits: *const uf_hit,
-    count: usize,
-    answers: *const uf_answer_columns,
-) -> uf_status {
-    guard(|| {
-        accept!(world: &World, hits[count]: Items<Hit>, answers: uf_answer_columns);
-        if count == 0 {
-            return Ok(());
-        }
-        let mut copied = COPIED_HITS.try_with(Cell::take).unwrap_or_default();
-        copied.clear();
-        for index in 0..count {
-            copied.push(hits.get(index)?);
-        }
-        // SAFETY: C keeps the header's contract for the room until this function returns, and the hits are read no more.
-        let rows = unsafe { rows(&answers, Claims::new(count), Asked::Hits) }?;
-        world.resolve_into(&copied, rows)?;
-        // A thread that is ending has no room to keep them in.
-        COPIED_HITS.try_with(|kept| kept.set(copied)).ok();
         Ok(())
     })
 }

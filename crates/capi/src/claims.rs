@@ -25,7 +25,8 @@ impl Claims {
         Self { count, spans: Default::default(), taken: 0 }
     }
 
-    fn add(&mut self, span: Range<usize>) {
+    /// Claims these addresses.
+    pub fn add(&mut self, span: Range<usize>) {
         self.spans[self.taken] = span;
         self.taken += 1;
     }

@@ -28,7 +28,7 @@ impl ToC for Foot {
 }
 
 impl uf_foot {
-    pub const NONE: Self = Self { walker: 0, index: 0 };
+    pub(crate) const NONE: Self = Self { walker: 0, index: 0 };
 }
 
 impl FromC for Foot {

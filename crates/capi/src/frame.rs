@@ -7,6 +7,7 @@ use underfoot::frame::{
 
 use crate::boundary::*;
 use crate::collisions::uf_body_contact;
+use crate::engine::{Scratch, ScratchInUse};
 use crate::feet::uf_foot_contact;
 use crate::frame_casts::{uf_foot_cast, uf_strike_cast, uf_wheel_cast};
 use crate::hits::uf_hit;
@@ -242,6 +243,8 @@ pub struct uf_frame_input {
     collision_count: usize,
     /// Whether `wheels` has all wheels and not only those that are due, as for `uf_frame_resolve_all_wheels`.
     all_wheels: Flag,
+    /// Your own working memory and jobs for the frame's batches, or null.
+    scratch: *mut Scratch,
 }
 
 impl FromC for uf_frame_input {
@@ -266,12 +269,12 @@ unsafe extern "C" fn uf_frame_resolve_input(
         let uf_frame_input { wheels, wheel_count, feet, foot_count, strikes, strike_count, .. } = input;
         let uf_frame_input { wheel_casts, foot_casts, strike_casts, .. } = input;
         let uf_frame_input { wheel_cast_count, foot_cast_count, strike_cast_count, .. } = input;
-        let uf_frame_input { collisions, collision_count, .. } = input;
+        let uf_frame_input { collisions, collision_count, scratch, .. } = input;
         accept!(
             wheels[wheel_count]: Items<WheelContact>, wheel_casts[wheel_cast_count]: Items<WheelCast>,
             feet[foot_count]: Items<FootContact>, foot_casts[foot_cast_count]: Items<FootCast>,
             strikes[strike_count]: Items<Strike>, strike_casts[strike_cast_count]: Items<StrikeCast>,
-            collisions[collision_count]: Items<Collision>,
+            collisions[collision_count]: Items<Collision>, scratch: Option<ScratchInUse>,
         );
         frame.copy_contacts(&wheels, &feet, &strikes)?;
         wheel_casts.copy_to(&mut frame.wheel_casts).map_err(|failure| failure.of("wheel_casts"))?;
@@ -288,7 +291,10 @@ unsafe extern "C" fn uf_frame_resolve_input(
             .collisions(&frame.collisions);
         let contacts =
             if input.all_wheels != 0 { contacts.all_wheels(&frame.wheels) } else { contacts.due_wheels(&frame.wheels) };
-        frame.inner.resolve(world, contacts);
+        match scratch {
+            Some(mut scratch) => frame.inner.resolve_with(world, contacts, scratch.get()),
+            None => frame.inner.resolve(world, contacts),
+        }
         Ok(())
     })
 }

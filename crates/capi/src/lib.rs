@@ -3,7 +3,10 @@
 //! The `boundary` module checks pointers and stops panics. Each other module has one topic's structs and functions, which
 //! `just bindings` turns into the header and C#'s declarations, in the order of the modules here.
 
-#![allow(unsafe_code, reason = "exported functions are unsafe, but only `boundary` and the batches follow pointers")]
+#![allow(
+    unsafe_code,
+    reason = "exported functions are unsafe, but only `boundary`, `engine` and the batches follow pointers"
+)]
 #![allow(non_camel_case_types, reason = "types have the names that C knows them by")]
 
 #[macro_use]
@@ -14,6 +17,7 @@ mod text;
 // Opening a level, and asking of it.
 mod worlds;
 
+mod answers;
 mod batches;
 mod casts;
 mod claims;
@@ -23,6 +27,8 @@ mod hits;
 mod names;
 mod properties;
 mod responses;
+
+mod arrays;
 
 // The frame loop.
 mod frame;
@@ -35,6 +41,9 @@ mod frame_casts;
 mod loops;
 mod voices;
 mod wheels;
+
+// An engine's own memory and jobs.
+mod engine;
 
 // The compiler.
 #[cfg(feature = "bake")]

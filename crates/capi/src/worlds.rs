@@ -3,9 +3,11 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
+use underfoot::internal::{copy_pack, read_pack};
 use underfoot::{Notice, PackId, Shared, SurfaceId, SurfaceInfo};
 
 use crate::boundary::*;
+use crate::engine::placement;
 use crate::text::uf_text;
 
 /// Packs, and the edits over them. Any number of threads may query one, while none edits it.
@@ -97,7 +99,7 @@ unsafe extern "C" fn uf_shared_world_free(handle: *mut SharedWorld) -> uf_status
 unsafe extern "C" fn uf_pack_open(path: *const c_char, pack: *mut *mut Pack) -> uf_status {
     guard(|| {
         accept!(path: &str, pack: Out<Box<Pack>>);
-        pack.set(Pack(underfoot::Pack::open(path)?));
+        pack.set(Pack(read_pack(path.as_ref(), placement())?));
         Ok(())
     })
 }
@@ -105,11 +107,8 @@ unsafe extern "C" fn uf_pack_open(path: *const c_char, pack: *mut *mut Pack) -> 
 /// The same as `uf_pack_open`.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn uf_pack_read(path: *const c_char, pack: *mut *mut Pack) -> uf_status {
-    guard(|| {
-        accept!(path: &str, pack: Out<Box<Pack>>);
-        pack.set(Pack(underfoot::Pack::read(path)?));
-        Ok(())
-    })
+    // SAFETY: the two have one contract.
+    unsafe { uf_pack_open(path, pack) }
 }
 
 /// For a shipped game: maps a file and checks no large table, so that its time does not grow with the level. Nothing may
@@ -129,7 +128,7 @@ unsafe extern "C" fn uf_pack_map(path: *const c_char, pack: *mut *mut Pack) -> u
 unsafe extern "C" fn uf_pack_from_bytes(bytes: *const u8, count: usize, pack: *mut *mut Pack) -> uf_status {
     guard(|| {
         accept!(bytes[count]: &[u8], pack: Out<Box<Pack>>);
-        pack.set(Pack(underfoot::Pack::from_bytes(bytes)?));
+        pack.set(Pack(copy_pack(bytes, placement())?));
         Ok(())
     })
 }
@@ -144,7 +143,7 @@ unsafe extern "C" fn uf_pack_bytes(pack: *const Pack, bytes: *mut u8, capacity: 
     })
 }
 
-/// Checks the checksums of a pack that was mapped, which reads all of it.
+/// Checks the checksums of a pack that was mapped or opened in place, which reads all of it.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn uf_pack_verify(pack: *const Pack) -> uf_status {
     guard(|| {
@@ -161,7 +160,8 @@ unsafe extern "C" fn uf_world_open_(version: u32, path: *const c_char, world: *m
     guard(|| {
         check_version(version)?;
         accept!(path: &str, world: Out<Box<World>>);
-        world.set(World::new(underfoot::World::open(path)?));
+        let pack = read_pack(path.as_ref(), placement())?;
+        world.set(World::new(underfoot::World::new(pack)));
         Ok(())
     })
 }
@@ -266,7 +266,8 @@ unsafe extern "C" fn uf_world_units_per_metre(world: *const World, units: *mut f
     })
 }
 
-/// Allows, as at first, or forbids splitting a large batch over underfoot's own threads.
+/// Allows, as at first, or forbids splitting a large batch over underfoot's own threads. A batch with a `uf_scratch`
+/// never uses those.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn uf_world_allow_threads(world: *mut World, allowed: bool) -> uf_status {
     guard(|| {

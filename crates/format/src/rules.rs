@@ -231,7 +231,9 @@ pub(crate) fn unreadable() -> Fault {
 
 impl Rules {
     pub(crate) fn to_bytes(&self) -> io::Result<rkyv::util::AlignedVec> {
-        rkyv::to_bytes::<Error>(self).map_err(io::Error::other)
+        // `rkyv::to_bytes` would leave an arena with each thread that has opened a pack of version 1.
+        let mut arena = rkyv::ser::allocator::Arena::new();
+        rkyv::api::high::to_bytes_with_alloc::<_, Error>(self, arena.acquire()).map_err(io::Error::other)
     }
 
     pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, Fault> {

@@ -14,7 +14,7 @@ mod version;
 pub use std::ffi::{c_char, c_void};
 
 pub use pointers::{Argument, Items, List, Out, check_handle, check_span, read};
-pub use status::{Failure, Result, guard, uf_status};
+pub use status::{Failure, Result, guard, set_last_error, uf_status};
 pub use types::*;
 pub use values::{DEFAULT, FromC, ToC, member};
 pub use version::check_version;

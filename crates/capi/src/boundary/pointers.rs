@@ -1,6 +1,7 @@
 //! C's pointers, checked. Values are copied in and out, so they may lie at any alignment.
 
 use std::ffi::{CStr, c_char};
+use std::ops::Range;
 
 use super::{Failure, FromC, Result, ToC, uf_status};
 
@@ -46,7 +47,18 @@ impl<T: FromC> Argument for Items<T> {
     }
 }
 
+// SAFETY: it only copies values out, and nothing writes to them during the call.
+unsafe impl<T: FromC> Sync for Items<T> {}
+
 impl<T: FromC> Items<T> {
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    pub fn addresses(&self) -> Range<usize> {
+        self.first.addr()..self.first.addr().saturating_add(self.count * size_of::<T::Raw>())
+    }
+
     #[inline]
     pub fn get(&self, index: usize) -> Result<T> {
         assert!(index < self.count);

@@ -1,7 +1,9 @@
 //! Codes, messages, and the guard that no panic passes.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
-use std::ffi::{CString, c_char};
+use std::ffi::{CStr, CString, c_char};
+use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use underfoot::ErrorKind;
@@ -28,7 +30,7 @@ pub enum uf_status {
     Stale = 7,
     /// An argument makes no sense, such as a null pointer.
     InvalidArgument = 8,
-    /// The world would pass one of its limits.
+    /// The world would pass one of its limits, or there is no memory for a pack.
     Limit = 9,
     /// The bake found errors in its inputs.
     #[cfg_attr(not(feature = "bake"), expect(dead_code))]
@@ -72,6 +74,7 @@ impl Failure {
 impl From<underfoot::Error> for Failure {
     fn from(error: underfoot::Error) -> Self {
         let status = match error.kind() {
+            ErrorKind::Io if error.io_kind() == Some(io::ErrorKind::OutOfMemory) => uf_status::Limit,
             ErrorKind::Io => uf_status::Io,
             ErrorKind::NotAPack => uf_status::NotAPack,
             ErrorKind::Truncated => uf_status::Truncated,
@@ -87,7 +90,7 @@ impl From<underfoot::Error> for Failure {
 }
 
 thread_local! {
-    static MESSAGE: RefCell<CString> = RefCell::default();
+    static MESSAGE: RefCell<Cow<'static, CStr>> = const { RefCell::new(Cow::Borrowed(c"")) };
 }
 
 #[inline]
@@ -104,10 +107,14 @@ pub fn guard(call: impl FnOnce() -> Result) -> uf_status {
 
 #[cold]
 fn keep(Failure(status, message): Failure) -> uf_status {
-    let message = CString::new(message.replace('\0', "\\0")).unwrap_or_default();
-    // A thread that is ending has nowhere to keep a message, but still gets the code.
-    let _ = MESSAGE.try_with(|last| last.replace(message));
+    set_last_error(CString::new(message.replace('\0', "\\0")).unwrap_or_default());
     status
+}
+
+/// It allocates nothing for a constant.
+pub fn set_last_error(message: impl Into<Cow<'static, CStr>>) {
+    // A thread that is ending has nowhere to keep a message, but still gets the code.
+    let _ = MESSAGE.try_with(|last| last.replace(message.into()));
 }
 
 /// The message of this thread's last failure, until its next. It is never null.
@@ -123,6 +130,6 @@ mod tests {
     #[test]
     fn a_panic_becomes_a_code_and_a_message() {
         assert_eq!(guard(|| panic!("lost\0{}", 7)), uf_status::Panic);
-        MESSAGE.with_borrow(|message| assert_eq!(message.as_c_str(), c"a bug in underfoot: lost\\07"));
+        MESSAGE.with_borrow(|message| assert_eq!(&**message, c"a bug in underfoot: lost\\07"));
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::given::up;
-use crate::{Answer, Answers, Blend, Cast, Casts, Contact, Hit, Hits, NO_TRIANGLE, Want, World};
+use crate::{Answer, Answers, Blend, Cast, Casts, Contact, Hit, Hits, NO_TRIANGLE, Scratch, Want, World};
 
 /// Hits and casts each have rows of their own, from 0.
 #[derive(Clone, Copy, Debug)]
@@ -91,12 +91,18 @@ impl Batch {
     }
 
     /// With no hits or no casts, their answers are left as they were.
-    pub fn answer(&mut self, world: &World) {
+    pub fn answer(&mut self, world: &World, mut scratch: Option<&mut Scratch>) {
         if !self.hits.is_empty() {
-            world.resolve(&self.hits, &mut self.hit_answers);
+            match &mut scratch {
+                Some(scratch) => scratch.resolve(world, &self.hits, &mut self.hit_answers),
+                None => world.resolve(&self.hits, &mut self.hit_answers),
+            }
         }
         if !self.casts.is_empty() {
-            world.cast(&self.casts, &mut self.cast_answers);
+            match scratch {
+                Some(scratch) => scratch.cast(world, &self.casts, &mut self.cast_answers),
+                None => world.cast(&self.casts, &mut self.cast_answers),
+            }
         }
     }
 

@@ -81,7 +81,7 @@ use self::random::Random;
 pub use self::strikes::{Emitters, Strike, StrikeCast};
 pub use self::voices::Voices;
 pub use self::wheels::{Fleet, VehicleSettings, WheelCast, WheelContact, WheelSettings, WheelState};
-use crate::{Want, World};
+use crate::{Scratch, Want, World};
 
 /// All that touched the level in one frame: your engine's contacts, casts for the loop to make, or both.
 #[derive(Clone, Copy, Debug, Default)]
@@ -220,6 +220,15 @@ impl FrameLoop {
     /// A contact or cast of a vehicle or walker that has been removed is ignored, as is a second one for the same wheel.
     /// Contacts come before casts.
     pub fn resolve(&mut self, world: &World, contacts: Contacts) {
+        self.resolve_in(None, world, contacts);
+    }
+
+    /// As [`FrameLoop::resolve`], with every batch in a [`Scratch`] of your own.
+    pub fn resolve_with(&mut self, world: &World, contacts: Contacts, scratch: &mut Scratch) {
+        self.resolve_in(Some(scratch), world, contacts);
+    }
+
+    fn resolve_in(&mut self, mut scratch: Option<&mut Scratch>, world: &World, contacts: Contacts) {
         self.crowd.set_units(world.units_per_metre());
         self.decals.set_units(world.units_per_metre());
         self.commands.clear();
@@ -237,10 +246,10 @@ impl FrameLoop {
             batch.push_cast(strike.cast);
         }
 
-        batch.answer(world);
+        batch.answer(world, scratch.as_deref_mut());
 
         let waits_for_voices = self.voices.is_limited();
-        self.fleet.apply(world, &contacts, batch, waits_for_voices, &mut self.commands);
+        self.fleet.apply(world, scratch.as_deref_mut(), &contacts, batch, waits_for_voices, &mut self.commands);
         let mut player = EffectPlayer {
             world,
             frame: self.clock.frame,
@@ -248,7 +257,7 @@ impl FrameLoop {
             pool: &self.decals,
             commands: &mut self.commands,
         };
-        self.crowd.apply(now, batch, &mut player);
+        self.crowd.apply(now, scratch, batch, &mut player);
         self.emitters.apply(&contacts, batch, strikes, &mut player);
         self.collisions.apply(now, contacts.collisions, batch, &mut self.emitters, &mut player);
         if waits_for_voices {

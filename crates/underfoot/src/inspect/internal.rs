@@ -10,6 +10,8 @@ pub use super::responses::{asks_for_other_surface, asks_for_strength, left_out_b
 pub use super::triangle::TriangleInfo;
 pub use super::usage::Usage;
 pub use crate::answer::{CAST_COLUMN_NAMES, COLUMN_NAMES};
+pub use crate::pack::{Check, LentBytes, Placement, copy_pack, pack_in_place, read_pack};
+pub use crate::resolve::{Batch, JobSystem, LentScratch, Listed, free_thread_scratch};
 use crate::{ColliderInfo, Pack, World};
 
 /// A number that colliders share if they are instances of one mesh. It means nothing in another pack.

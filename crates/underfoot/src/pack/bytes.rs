@@ -1,7 +1,9 @@
-//! Where a pack's bytes live: in a memory map, or on the heap at the format's alignment.
+//! Where a pack's bytes live: in a memory map, on the heap at the format's alignment, or in the caller's memory.
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::panic::RefUnwindSafe;
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use underfoot_format::container::ALIGN;
@@ -13,18 +15,32 @@ const HUGE_PAGE: usize = 2 << 20;
 #[repr(C, align(64))]
 pub(super) struct Line([u8; ALIGN]);
 
+/// Where a copy of a pack goes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Placement {
+    /// Straight from the kernel, for a large pack on Linux. Any other is on the heap.
+    HugePages,
+    /// Always from the global allocator.
+    Heap,
+}
+
+/// Bytes that someone else owns, and has back when this is dropped.
+pub type LentBytes = Arc<dyn AsRef<[u8]> + Send + Sync + RefUnwindSafe>;
+
 pub(super) enum Bytes {
     #[cfg(feature = "mmap")]
     Mapped(memmap2::Mmap, usize),
     Owned(Vec<Line>, usize),
     Static(&'static [u8]),
+    Lent(LentBytes),
 }
 
 impl Bytes {
-    fn filled(length: usize, fill: impl FnOnce(&mut [u8]) -> io::Result<()>) -> io::Result<Self> {
+    #[cfg_attr(not(all(feature = "mmap", target_os = "linux")), expect(unused_variables))]
+    fn filled(length: usize, placement: Placement, fill: impl FnOnce(&mut [u8]) -> io::Result<()>) -> io::Result<Self> {
         // Hits land all over a large pack, and with small pages most would wait for an address to be translated.
         #[cfg(all(feature = "mmap", target_os = "linux"))]
-        if length >= HUGE_PAGE {
+        if placement == Placement::HugePages && length >= HUGE_PAGE {
             let mut map = memmap2::MmapMut::map_anon(length.next_multiple_of(HUGE_PAGE))?;
             // Only advice: a kernel without huge pages refuses it, and the pack works all the same.
             let _ = map.advise(memmap2::Advice::HugePage);
@@ -38,19 +54,19 @@ impl Bytes {
         Ok(Self::Owned(lines, length))
     }
 
-    pub(super) fn copy(mut bytes: &[u8]) -> io::Result<Self> {
-        Self::filled(bytes.len(), |room| bytes.read_exact(room))
+    pub(super) fn copy(mut bytes: &[u8], placement: Placement) -> io::Result<Self> {
+        Self::filled(bytes.len(), placement, |room| bytes.read_exact(room))
     }
 
-    pub(super) fn read(mut file: File) -> io::Result<Self> {
+    pub(super) fn read(mut file: File, placement: Placement) -> io::Result<Self> {
         let metadata = file.metadata()?;
         if metadata.is_file() {
             let length = usize::try_from(metadata.len()).map_err(io::Error::other)?;
-            return Self::filled(length, |room| file.read_exact(room));
+            return Self::filled(length, placement, |room| file.read_exact(room));
         }
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;
-        Self::copy(&bytes)
+        Self::copy(&bytes, placement)
     }
 
     /// # Safety
@@ -60,7 +76,7 @@ impl Bytes {
     #[allow(unsafe_code)]
     pub(super) unsafe fn map(file: File) -> io::Result<Self> {
         if !file.metadata()?.is_file() {
-            return Self::read(file);
+            return Self::read(file, Placement::Heap);
         }
         // SAFETY: the map is read-only, and the caller promises that the file stays as it is.
         let map = unsafe { memmap2::Mmap::map(&file) }?;
@@ -74,7 +90,7 @@ impl Bytes {
     #[cfg(not(feature = "mmap"))]
     #[allow(unsafe_code)]
     pub(super) unsafe fn map(file: File) -> io::Result<Self> {
-        Self::read(file)
+        Self::read(file, Placement::Heap)
     }
 
     pub(super) fn as_slice(&self) -> &[u8] {
@@ -83,6 +99,7 @@ impl Bytes {
             Self::Mapped(map, length) => &map[..*length],
             Self::Owned(lines, length) => &bytemuck::cast_slice(lines)[..*length],
             Self::Static(bytes) => bytes,
+            Self::Lent(owner) => (**owner).as_ref(),
         }
     }
 }

@@ -13,12 +13,15 @@ use underfoot_format::rules::Rules;
 use underfoot_format::tables::{self, Tables};
 
 use self::bytes::Bytes;
+pub use self::bytes::{LentBytes, Placement};
 use crate::Error;
 
 /// How much of a pack is held to its checksums as it is opened.
-#[derive(Clone, Copy, PartialEq)]
-enum Check {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Check {
+    /// Every byte.
     Everything,
+    /// No large table, unless the pack has to be converted.
     HeaderAndRules,
 }
 
@@ -62,7 +65,7 @@ impl Pack {
     ///
     /// If the file cannot be read, or is not a whole and sound pack that this release reads. [`Error::kind`] tells which.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::from_file(path.as_ref(), Bytes::read, Check::Everything)
+        read_pack(path.as_ref(), Placement::HugePages)
     }
 
     /// The same as [`Pack::open`].
@@ -98,7 +101,7 @@ impl Pack {
     ///
     /// If the bytes are not a whole pack that this release reads. [`Error::kind`] tells which.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Self::new(Bytes::copy(bytes), None, Check::Everything)
+        copy_pack(bytes, Placement::HugePages)
     }
 
     /// Reads bytes in place if they are aligned to 64, and else copies them.
@@ -116,11 +119,13 @@ impl Pack {
     ///
     /// As [`Pack::from_bytes`].
     pub fn from_static(bytes: &'static [u8]) -> Result<Self, Error> {
-        let aligned = bytes.as_ptr().addr().is_multiple_of(ALIGN);
-        Self::new(if aligned { Ok(Bytes::Static(bytes)) } else { Bytes::copy(bytes) }, None, Check::Everything)
+        if !bytes.as_ptr().addr().is_multiple_of(ALIGN) {
+            return Self::from_bytes(bytes);
+        }
+        Self::new(Ok(Bytes::Static(bytes)), None, Check::Everything)
     }
 
-    fn from_file(path: &Path, load: fn(File) -> io::Result<Bytes>, check: Check) -> Result<Self, Error> {
+    fn from_file(path: &Path, load: impl FnOnce(File) -> io::Result<Bytes>, check: Check) -> Result<Self, Error> {
         Self::new(File::open(path).and_then(load), Some(path.into()), check).map_err(|error| error.in_file(path))
     }
 
@@ -195,6 +200,28 @@ impl Pack {
     pub(crate) fn fingerprint(&self) -> u64 {
         self.container().map_or(0, Container::fingerprint)
     }
+}
+
+/// [`Pack::open`], with a choice of memory.
+pub fn read_pack(path: &Path, placement: Placement) -> Result<Pack, Error> {
+    Pack::from_file(path, |file| Bytes::read(file, placement), Check::Everything)
+}
+
+/// [`Pack::from_bytes`], with a choice of memory.
+pub fn copy_pack(bytes: &[u8], placement: Placement) -> Result<Pack, Error> {
+    Pack::new(Bytes::copy(bytes, placement), None, Check::Everything)
+}
+
+/// A pack that is read where it lies. Bytes that are not aligned are an error, and never a copy.
+pub fn pack_in_place(bytes: LentBytes, check: Check) -> Result<Pack, Error> {
+    let bytes = Bytes::Lent(bytes);
+    let excess = bytes.as_slice().as_ptr().addr() % ALIGN;
+    if excess != 0 && !bytes.as_slice().is_empty() {
+        return Err(Error::invalid(format!(
+            "a pack in place must be aligned to {ALIGN} bytes, and this is {excess} past"
+        )));
+    }
+    Pack::new(Ok(bytes), None, check)
 }
 
 impl fmt::Debug for Pack {

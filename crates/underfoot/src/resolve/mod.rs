@@ -21,5 +21,5 @@ pub(crate) mod through;
 pub(crate) mod tread;
 mod uniform;
 
-pub use self::batch::Scratch;
+pub use self::batch::{Batch, JobSystem, LentScratch, Listed, Scratch, free_thread_scratch};
 pub use self::through::{Crossings, MAX_CROSSINGS};

@@ -9,7 +9,7 @@ use crate::frame::effects::{EffectPlayer, EffectRequest, Outcome};
 use crate::frame::given::non_negative;
 use crate::frame::{Contacts, Foot, Sound, Who};
 use crate::prefetch::prefetch_whole;
-use crate::{Source, World};
+use crate::{Scratch, Source, World};
 
 /// How many steps ahead a walker is fetched. Playing a step takes tens of nanoseconds, and a miss to memory over a hundred.
 const AHEAD: usize = 8;
@@ -147,8 +147,14 @@ impl Crowd {
     }
 
     /// Takes the answers to the hits and the casts that [`Crowd::gather`] added.
-    pub(in crate::frame) fn apply(&mut self, now: Time, batch: &Batch, player: &mut EffectPlayer) {
-        self.blended.answer(player.world);
+    pub(in crate::frame) fn apply(
+        &mut self,
+        now: Time,
+        scratch: Option<&mut Scratch>,
+        batch: &Batch,
+        player: &mut EffectPlayer,
+    ) {
+        self.blended.answer(player.world, scratch);
         for index in 0..self.sampled.len() {
             if let Some(later) = self.sampled.get(index + AHEAD) {
                 let slot = later.step.footfall.foot().walker.index();

@@ -8,7 +8,7 @@ use super::{AHEAD, Fleet, WheelContact};
 use crate::frame::batch::Batch;
 use crate::frame::{Commands, Contacts, Loop, Wheel};
 use crate::prefetch::{prefetch, prefetch_whole};
-use crate::{SurfaceId, Want, World};
+use crate::{Scratch, SurfaceId, Want, World};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Lookup {
@@ -189,6 +189,7 @@ impl Fleet {
     pub(in crate::frame) fn apply(
         &mut self,
         world: &World,
+        mut scratch: Option<&mut Scratch>,
         given: &Contacts,
         batch: &Batch,
         waits_for_voices: bool,
@@ -196,10 +197,10 @@ impl Fleet {
     ) {
         self.waits_for_voices = waits_for_voices;
         commands.loops.append(&mut self.stopped);
-        self.sampling.blended.answer(world);
+        self.sampling.blended.answer(world, scratch.as_deref_mut());
         self.apply_contacts(world, given.wheels, batch, &mut commands.loops);
         self.apply_casts(world, given.wheel_casts, batch, &mut commands.loops);
-        self.draw_marks(world, commands);
+        self.draw_marks(world, scratch, commands);
         self.find_dominant_surfaces();
     }
 

@@ -11,7 +11,7 @@ use crate::frame::given::{non_negative, unit_normal, up};
 use crate::frame::loops::Mix;
 use crate::frame::receiver::{Move, takes_marks, transform_of};
 use crate::frame::{Channel, Commands, LoopKind, SkidMark};
-use crate::{AssetId, Collider, EffectId, SurfaceId, Want, World};
+use crate::{AssetId, Collider, EffectId, Scratch, SurfaceId, Want, World};
 
 /// In metres a second. A wheel that seems to have gone faster has been teleported, and starts a new mark.
 const FASTEST: f32 = 250.0;
@@ -104,9 +104,9 @@ impl Fleet {
     }
 
     /// Draws the marks that were planned.
-    pub(super) fn draw_marks(&mut self, world: &World, commands: &mut Commands) {
+    pub(super) fn draw_marks(&mut self, world: &World, scratch: Option<&mut Scratch>, commands: &mut Commands) {
         let Tracks { planned, batch } = &mut self.tracks;
-        batch.answer(world);
+        batch.answer(world, scratch);
         let answers = &batch.hit_answers;
         for (index, Planned { row, mut mark, is_on_medium }) in planned.drain(..).enumerate() {
             let is_allowed = takes_marks(answers.decals()[index] || is_on_medium, answers.sources()[index]);

@@ -13,7 +13,7 @@ use crate::simd::PerHit;
 use crate::world::loaded::KEY_SHIFT;
 use crate::{AnswerColumns, CastColumns, HitColumns, World};
 
-/// All the working memory of a batch. It is too large for a stack, and is only ever made zeroed on the heap.
+/// The working memory of a chunk's stages.
 #[derive(Zeroable)]
 pub(super) struct Chunk {
     /// For the columns of hits that cannot be read in place.

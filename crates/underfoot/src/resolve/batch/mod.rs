@@ -11,16 +11,21 @@ mod casts;
 mod chunk;
 mod circumstances;
 mod covers;
+mod lent;
+mod listed;
 mod locate;
 mod media;
+mod memory;
 mod occupancy;
 mod origins;
 mod responses;
 mod roofs;
 mod routes;
 mod scans;
+mod scratch;
 mod stages;
 mod stops;
+mod tasks;
 mod terrains;
 #[cfg(feature = "threads")]
 mod threads;
@@ -29,148 +34,66 @@ mod treads;
 mod triangles;
 mod trunks;
 
-use std::cell::RefCell;
-use std::fmt;
+pub use self::lent::{JobSystem, LentScratch};
+pub use self::listed::Listed;
+pub use self::memory::free_thread_scratch;
+use self::memory::with_thread_memory;
+pub use self::scratch::Scratch;
+use crate::{AnswerColumns, Answers, Cast, CastColumns, Error, Hit, HitColumns, MAX_CROSSINGS, World};
 
-use self::chunk::Chunk;
-use self::through::Shots;
-use crate::simd::CHUNK;
-use crate::{AnswerColumns, Answers, CastColumns, Error, HitColumns, MAX_CROSSINGS, World};
-
+/// What a batch asks.
 #[derive(Clone, Copy)]
-enum Batch<'a> {
+pub enum Batch<'a> {
+    /// A row for each hit.
     Hits(&'a HitColumns<'a>),
+    /// A row for each cast.
     Casts(&'a CastColumns<'a>),
-    Through(Shots<'a>),
+    /// So many rows of crossings for each cast.
+    Through(&'a CastColumns<'a>, usize),
+    /// As `Hits`, for those that are not in columns.
+    ListedHits(Listed<'a, Hit>),
+    /// As `Casts`, likewise.
+    ListedCasts(Listed<'a, Cast>),
+    /// As `Through`, likewise.
+    ListedThrough(Listed<'a, Cast>, usize),
+}
+
+impl Batch<'_> {
+    /// How many rows of answers it takes, or why it cannot be answered.
+    pub fn rows(self) -> Result<usize, Error> {
+        match self {
+            Self::Hits(hits) => Ok(hits.len()),
+            Self::Casts(casts) => Ok(casts.len()),
+            Self::Through(casts, most) => rows_through(casts.len(), most),
+            Self::ListedHits(hits) => Ok(hits.len),
+            Self::ListedCasts(casts) => Ok(casts.len),
+            Self::ListedThrough(casts, most) => rows_through(casts.len, most),
+        }
+    }
+
+    /// Whether its answers have contacts.
+    pub fn is_of_casts(self) -> bool {
+        !matches!(self, Self::Hits(_) | Self::ListedHits(_))
+    }
+
+    /// Fills columns that fit it, in the caller's scratch or else in that of each thread.
+    pub fn answer(self, world: &World, scratch: Option<&mut Scratch>, columns: AnswerColumns) -> Result<(), Error> {
+        let rows = self.rows()?;
+        columns.check(rows, if self.is_of_casts() { rows } else { 0 })?;
+        match scratch {
+            Some(scratch) => scratch.fill(world, self, columns),
+            None => world.fill(self, columns),
+        }
+        Ok(())
+    }
 }
 
 /// The rows of answers that `most` crossings of each cast take.
-fn rows_through(casts: &CastColumns, most: usize) -> Result<usize, Error> {
+fn rows_through(casts: usize, most: usize) -> Result<usize, Error> {
     if !(1..=MAX_CROSSINGS).contains(&most) {
         return Err(Error::invalid(format!("a cast takes from 1 to {MAX_CROSSINGS} crossings, not {most}")));
     }
-    casts.len().checked_mul(most).ok_or_else(|| Error::invalid(format!("{} casts are too many", casts.len())))
-}
-
-thread_local! {
-    static SCRATCH: RefCell<Scratch> = RefCell::new(Scratch::new());
-}
-
-/// The working memory of a batch, about two megabytes, for an engine that wants to own it.
-///
-/// [`World::resolve`] keeps one for each thread that has called it. With a `Scratch` of your own, such as one for each worker
-/// of a job system, a batch uses no thread's storage, is never split over threads, and allocates nothing. It serves any world.
-pub struct Scratch(Box<Chunk>);
-
-impl Scratch {
-    /// Allocates it.
-    pub fn new() -> Self {
-        Self(bytemuck::zeroed_box())
-    }
-
-    /// As [`World::resolve`], on the calling thread.
-    pub fn resolve<'a>(&mut self, world: &World, hits: impl Into<HitColumns<'a>>, answers: &mut Answers) {
-        let hits = hits.into();
-        self.fill(world, Batch::Hits(&hits), 0, answers.resize(hits.len(), 0));
-    }
-
-    /// As [`World::resolve_into`], on the calling thread.
-    ///
-    /// # Errors
-    ///
-    /// As [`World::resolve_into`].
-    pub fn resolve_into<'a>(
-        &mut self,
-        world: &World,
-        hits: impl Into<HitColumns<'a>>,
-        columns: AnswerColumns,
-    ) -> Result<(), Error> {
-        let hits = hits.into();
-        columns.check(hits.len(), 0)?;
-        self.fill(world, Batch::Hits(&hits), 0, columns);
-        Ok(())
-    }
-
-    /// As [`World::cast`], on the calling thread.
-    pub fn cast<'a>(&mut self, world: &World, casts: impl Into<CastColumns<'a>>, answers: &mut Answers) {
-        let casts = casts.into();
-        self.fill(world, Batch::Casts(&casts), 0, answers.resize(casts.len(), casts.len()));
-    }
-
-    /// As [`World::cast_into`], on the calling thread.
-    ///
-    /// # Errors
-    ///
-    /// As [`World::resolve_into`].
-    pub fn cast_into<'a>(
-        &mut self,
-        world: &World,
-        casts: impl Into<CastColumns<'a>>,
-        columns: AnswerColumns,
-    ) -> Result<(), Error> {
-        let casts = casts.into();
-        columns.check(casts.len(), casts.len())?;
-        self.fill(world, Batch::Casts(&casts), 0, columns);
-        Ok(())
-    }
-
-    /// As [`World::cast_through`], on the calling thread.
-    ///
-    /// # Errors
-    ///
-    /// As [`World::cast_through`].
-    pub fn cast_through<'a>(
-        &mut self,
-        world: &World,
-        casts: impl Into<CastColumns<'a>>,
-        most: usize,
-        answers: &mut Answers,
-    ) -> Result<(), Error> {
-        let casts = casts.into();
-        let rows = rows_through(&casts, most)?;
-        self.cast_through_into(world, casts, most, answers.resize(rows, rows))
-    }
-
-    /// As [`World::cast_through_into`], on the calling thread.
-    ///
-    /// # Errors
-    ///
-    /// As [`World::cast_through_into`].
-    pub fn cast_through_into<'a>(
-        &mut self,
-        world: &World,
-        casts: impl Into<CastColumns<'a>>,
-        most: usize,
-        columns: AnswerColumns,
-    ) -> Result<(), Error> {
-        let casts = casts.into();
-        let rows = rows_through(&casts, most)?;
-        columns.check(rows, rows)?;
-        self.fill(world, Batch::Through(Shots { casts: &casts, most }), 0, columns);
-        Ok(())
-    }
-
-    /// Fills `rows`, which start at hit `first`. Gives an estimate of the nanoseconds that it took.
-    fn fill(&mut self, world: &World, batch: Batch, first: usize, mut rows: AnswerColumns) -> usize {
-        let starts = (first..first + rows.surfaces.len()).step_by(CHUNK);
-        match batch {
-            Batch::Hits(hits) => starts.map(|start| self.0.resolve(world, hits, start, rows.take(CHUNK))).sum(),
-            Batch::Casts(casts) => starts.map(|start| self.0.cast(world, casts, start, rows.take(CHUNK))).sum(),
-            Batch::Through(shots) => self.0.cast_through(world, shots, first, rows),
-        }
-    }
-}
-
-impl Default for Scratch {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl fmt::Debug for Scratch {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Scratch").finish_non_exhaustive()
-    }
+    casts.checked_mul(most).ok_or_else(|| Error::invalid(format!("{casts} casts are too many")))
 }
 
 impl World {
@@ -190,10 +113,7 @@ impl World {
     ///
     /// If the surfaces, or another column that is not empty, are not as many as the hits. Nothing is then written.
     pub fn resolve_into<'a>(&self, hits: impl Into<HitColumns<'a>>, columns: AnswerColumns) -> Result<(), Error> {
-        let hits = hits.into();
-        columns.check(hits.len(), 0)?;
-        self.fill(Batch::Hits(&hits), columns);
-        Ok(())
+        Batch::Hits(&hits.into()).answer(self, None, columns)
     }
 
     /// Answers a batch of [`Casts`](crate::Casts) or [`CastColumns`] as [`World::resolve`] does hits, and fills the columns of
@@ -209,10 +129,7 @@ impl World {
     ///
     /// As [`World::resolve_into`].
     pub fn cast_into<'a>(&self, casts: impl Into<CastColumns<'a>>, columns: AnswerColumns) -> Result<(), Error> {
-        let casts = casts.into();
-        columns.check(casts.len(), casts.len())?;
-        self.fill(Batch::Casts(&casts), columns);
-        Ok(())
+        Batch::Casts(&casts.into()).answer(self, None, columns)
     }
 
     /// Answers everything that each cast passes through, as [`World::crossings`] does, up to `most` for each.
@@ -230,7 +147,7 @@ impl World {
         answers: &mut Answers,
     ) -> Result<(), Error> {
         let casts = casts.into();
-        let rows = rows_through(&casts, most)?;
+        let rows = rows_through(casts.len(), most)?;
         self.cast_through_into(casts, most, answers.resize(rows, rows))
     }
 
@@ -245,16 +162,12 @@ impl World {
         most: usize,
         columns: AnswerColumns,
     ) -> Result<(), Error> {
-        let casts = casts.into();
-        let rows = rows_through(&casts, most)?;
-        columns.check(rows, rows)?;
-        self.fill(Batch::Through(Shots { casts: &casts, most }), columns);
-        Ok(())
+        Batch::Through(&casts.into(), most).answer(self, None, columns)
     }
 
     fn fill(&self, batch: Batch, rows: AnswerColumns) {
         let on_this_thread =
-            |first, rows: AnswerColumns| SCRATCH.with_borrow_mut(|scratch| scratch.fill(self, batch, first, rows));
+            |first, rows: AnswerColumns| with_thread_memory(|memory| memory.fill(self, batch, first, rows));
         #[cfg(feature = "threads")]
         if self.threads {
             return threads::split_if_worthwhile(rows, on_this_thread);
