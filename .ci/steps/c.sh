@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# The C interface, through its installed CMake package: from C and C++, under valgrind, and against `underfoot query`.
+# The C interface, through its installed CMake package: from C and C++, under valgrind, against `underfoot query`, and in
+# an engine with its own memory and threads.
 set -euo pipefail
 
 if ! command -v cmake >/dev/null || ! command -v valgrind >/dev/null; then
@@ -20,17 +21,30 @@ diff <(nm -D --defined-only "$built/libunderfoot_capi.so" | grep -o '\buf_.*' | 
 cmake -S crates/capi -B "$scratch/package" -DUNDERFOOT_PREBUILT="$built" --log-level=warning
 cmake --install "$scratch/package" --prefix "$scratch/prefix"
 python3 -B .ci/examples.py docs/c.md c crates/capi/tests/manual.c.in >"$scratch/manual.c"
+python3 -B .ci/examples.py docs/c.md cpp crates/capi/tests/manual.cpp.in >"$scratch/manual.cpp"
 python3 -B .ci/examples.py docs/c.md cmake <(echo '@EXAMPLE 1@') >"$scratch/manual.cmake"
 cmake -S crates/capi/tests -B "$scratch/tests" -DCMAKE_PREFIX_PATH="$scratch/prefix" -DMANUAL="$scratch" --log-level=warning
 cmake --build "$scratch/tests"
 
 "$built/underfoot" bake fixtures/valley/surfaces.toml -o "$scratch/valley.ufp"
 "$scratch/tests/calls" fixtures/valley/surfaces.toml "$scratch/written.ufp"
-"$scratch/tests/game" "$scratch/valley.ufp"
+env --chdir="$scratch" tests/game | grep -x grass
+env --chdir="$scratch" tests/manual_cpp
 valgrind --quiet --leak-check=full --error-exitcode=1 "$scratch/tests/walk" "$scratch/valley.ufp" >"$scratch/steps"
 grep -m1 splash "$scratch/steps"
 python3 crates/capi/tests/parity.py "$built/underfoot" "$scratch/valley.ufp" "$scratch/tests/query"
 python3 -B crates/capi/tests/cast_parity.py "$built/underfoot" "$scratch/valley.ufp" "$scratch/tests/cast"
+
+echo "CMake has cargo build a shipped game's package, in which an engine keeps control"
+cmake -S crates/capi -B "$scratch/shipped" -DUNDERFOOT_BAKE=OFF -DUNDERFOOT_PROFILE=dev \
+    -DUNDERFOOT_TARGET_DIR="$(dirname "$built")" --log-level=warning
+cmake --build "$scratch/shipped"
+cmake --install "$scratch/shipped" --prefix "$scratch/shipped-prefix"
+if nm -D "$scratch/shipped-prefix/lib/libunderfoot_capi.so" | grep uf_bake_; then exit 1; fi
+cmake -S crates/capi/tests/engine -B "$scratch/engine" -DCMAKE_PREFIX_PATH="$scratch/shipped-prefix" --log-level=warning
+cmake --build "$scratch/engine" --parallel 2
+"$scratch/engine/engine" "$scratch/valley.ufp" crates/underfoot/tests/golden/v1/level.ufp
+valgrind --quiet --leak-check=full --error-exitcode=1 "$scratch/engine/header" "$scratch/valley.ufp"
 
 echo "A cross build gives cargo its target and its linker"
 mkdir "$scratch/bin"

@@ -8,6 +8,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Werror)
 # The folder MANUAL has the examples of docs/c.md. That one finds the package.
 add_executable(game ${MANUAL}/manual.c)
 include(${MANUAL}/manual.cmake)
+add_executable(manual_cpp ${MANUAL}/manual.cpp)
+set_target_properties(manual_cpp PROPERTIES CXX_STANDARD 17)
+target_link_libraries(manual_cpp underfoot::shared)
 
 link_libraries(pthread)
 add_executable(walk ../examples/walk.c small_stack.c)
