@@ -56,9 +56,9 @@ chart:
 bench *args:
     cargo bench -p underfoot-benches -- {{ args }}
 
-# Test the runtime on aarch64 under qemu, and check it for Windows and wasm32
-targets:
-    .ci/targets
+# Test the runtime and the CMake package on aarch64 under qemu, and check Windows and wasm32; takes `runtime` or `c`
+targets *parts:
+    .ci/targets {{ parts }}
 
 # Fuzz every target, or those named, for this many seconds each; installs cargo-fuzz if it is missing
 fuzz seconds="600" *targets:
@@ -83,6 +83,14 @@ door-c:
 # Test the C# bindings, and install the .NET SDK with micromamba if it is missing
 door-dotnet:
     .ci/steps/dotnet.sh
+
+# Lay the C# bindings out as a Unity package in target/packages, with the library for each Rust target, or for this machine
+unity-package *targets:
+    python3 -B bindings/dotnet/packaging unity {{ targets }}
+
+# The same as a NuGet package
+nuget-package *targets:
+    bash -euc 'source bindings/dotnet/sdk.sh; python3 -B bindings/dotnet/packaging nuget "$@"' - {{ targets }}
 
 # Time batches through C and C# beside Rust's
 c-speed:

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# The C# bindings, built for .NET Standard 2.1: their checks, the manual's examples, and their answers against `underfoot query`.
+# The C# bindings, built for .NET Standard 2.1: their checks, the manual's examples, their packages, and their answers
+# against `underfoot query`.
 set -euo pipefail
 
 source bindings/dotnet/build.sh
@@ -14,10 +15,7 @@ diff <(grep -oP 'extern \S+ \Kuf_\w+' bindings/dotnet/Underfoot/Native.g.cs | so
 echo "The manual's examples run"
 env --chdir=target/dotnet dotnet "$PWD/$tests" manual "$built/libunderfoot_capi.so"
 
-echo "With UNDERFOOT_STATIC, the bindings import from the program itself"
-dotnet build bindings/dotnet/Tests --configuration Static -p:DefineConstants=UNDERFOOT_STATIC --verbosity quiet \
-    --disable-build-servers
-LD_PRELOAD="$built/libunderfoot_capi.so" dotnet target/dotnet/bin/Tests/static/Tests.dll static target/dotnet/valley.ufp
+bindings/dotnet/packaging/tests/run.sh "$built" target/dotnet/valley.ufp
 
 export LD_LIBRARY_PATH="$built"
 dotnet "$tests" test target/dotnet/valley.ufp

@@ -134,15 +134,6 @@ static class Checks
     }
 
     /// <summary>For bindings that were built with UNDERFOOT_STATIC, in a program that has the library in it.</summary>
-    public static void ImportsFromTheProgramItself(string pack)
-    {
-        // This stands in for Unity, which knows that name.
-        NativeLibrary.SetDllImportResolver(typeof(World).Assembly, (name, _, _) =>
-            name == "__Internal" ? NativeLibrary.GetMainProgramHandle() : throw new DllNotFoundException(name));
-        using var world = World.Open(pack);
-        Equal("grass", At(world, Meadow));
-    }
-
     static void AMappedPackAnswers(string path)
     {
         using var pack = Pack.Map(path);

@@ -39,7 +39,8 @@ namespace Underfoot
 
     internal static unsafe partial class Native
     {
-        // Unity links native code into the program itself on these platforms.
+        // Unity links native code into the program itself on these platforms. Every import must then be in the library, so
+        // that has to be built with the compiler.
 #if UNDERFOOT_STATIC || (!UNITY_EDITOR && (UNITY_IOS || UNITY_TVOS || UNITY_VISIONOS || UNITY_WEBGL))
         private const string __DllName = "__Internal";
 #else
