@@ -192,11 +192,13 @@ tables! {
     range_blocks: Block = b"RBLK",
     /// What each run of triangles is made of.
     ranges: Code = b"RANG",
-    /// Every mesh's triangles in file order. Empty in a pack without geometry.
+    /// Every mesh's triangles in file order. Empty in a pack without geometry. The corners of a face that was ignored are
+    /// NaN, and no BVH has it.
     triangles: Triangle = b"TRIS",
     /// The nodes of every BVH.
     nodes: Node = b"BVHN",
-    /// The entry grids of large BVHs.
+    /// The entry grids of large BVHs. Each is its second level axis, its corner and its cells to a unit (two `f32` each),
+    /// its columns and rows, and then each cell's root node, row after row. The outer cells have all that is beyond them.
     entry_grids: u32 = b"GRID",
     /// The colliders that have a set of their own, ascending. Those sets are the last of the `targets`.
     sheared: u32 = b"SHEA",
@@ -226,11 +228,12 @@ tables! {
     heights: u16 = b"HGHT",
     /// One for each terrain: where its pyramid starts in the `height_ranges`.
     pyramids: u64 = b"HPYR",
-    /// The least and the greatest sample of each block of cells.
+    /// The least and the greatest sample of each block of 4 × 4 cells, row after row, then of 8 × 8, and so on up to one block.
     height_ranges: HeightRange = b"HRNG",
     /// The bits of terrains' grids of holes.
     holes: u8 = b"HOLE",
-    /// Grids of winning layers.
+    /// Grids of winning layers, row after row. In a terrain grid, 255 says that a tree, an overlay or a volume is near, and
+    /// that the layer is in the alphamap's own grid.
     winners: u8 = b"WINR",
     /// Which layers each 8 × 8 tile of an alphamap has.
     blend_tiles: BlendTile = b"BTIL",
@@ -240,7 +243,7 @@ tables! {
     trunks: Trunk = b"TRNK",
     /// Volumes, in the order written.
     volumes: Volume = b"VOLM",
-    /// The bits of [`Level::occupancy`].
+    /// The bits of [`Level::occupancy`], row after row from bit 0.
     occupancy: u32 = b"COVR",
     /// The volumes that are media, in the order written.
     medium_volumes: Volume = b"MVOL",

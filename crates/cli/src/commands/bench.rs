@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use underfoot::{Answers, Collider, ColliderInfo, ColliderKind, HitColumns, Want, World};
 
+use crate::commands::reference;
 use crate::failure::Outcome;
 use crate::sampler::Sampler;
 use crate::text::Heading::{Left, Right};
@@ -35,7 +36,7 @@ Examples:
 
 /// Measure how fast a pack answers random hits
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, after_long_help = reference::after(EXAMPLES, reference::BENCH))]
 pub(crate) struct Args {
     /// A pack, or a .toml configuration
     pack: PathBuf,

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use crate::commands::reference;
 use crate::output::List;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -30,7 +31,7 @@ Examples:
 
 /// List a pack's colliders, surfaces and table sizes
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, after_long_help = reference::after(EXAMPLES, reference::INSPECT))]
 pub(crate) struct Args {
     /// A pack, or a .toml configuration
     pack: PathBuf,

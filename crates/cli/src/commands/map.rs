@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::commands::reference;
 use crate::destination::Force;
 use crate::failure::{Failure, Outcome};
 use crate::map::View;
@@ -23,7 +24,7 @@ Examples:
 
 /// Draw the level from above, coloured by surface
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, after_long_help = reference::after(EXAMPLES, reference::MAP))]
 pub(crate) struct Args {
     /// A pack, or a .toml configuration
     pack: PathBuf,

@@ -10,6 +10,7 @@ mod init;
 mod inspect;
 mod map;
 mod query;
+mod reference;
 mod report;
 mod schema;
 mod simulate;

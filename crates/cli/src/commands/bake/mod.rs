@@ -9,6 +9,7 @@ use std::time::Instant;
 use underfoot_bake::internal::{Guard, real_path};
 use underfoot_bake::{Baked, Builder};
 
+use crate::commands::reference;
 use crate::destination::Force;
 use crate::failure::{Failure, Outcome};
 use crate::text::{self, printable};
@@ -22,7 +23,7 @@ Examples:
 
 /// Compile a configuration, with its scenes and terrains, into a pack
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, after_long_help = reference::after(EXAMPLES, reference::BAKE))]
 pub(crate) struct Args {
     /// The configuration
     config: PathBuf,

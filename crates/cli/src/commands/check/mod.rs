@@ -11,6 +11,7 @@ use underfoot::{Collider, EffectId, SurfaceId, World};
 use underfoot_bake::Diagnostic;
 
 use self::gates::Gates;
+use crate::commands::reference;
 use crate::coverage::{Coverage, Region, Scope};
 use crate::failure::{Failure, Outcome};
 use crate::{open, output, selection};
@@ -26,7 +27,7 @@ Examples:
 
 /// Find what has no surface or effect, and fail if there is too much of it
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, after_long_help = reference::after(EXAMPLES, reference::CHECK))]
 pub(crate) struct Args {
     /// A .toml configuration, or a pack, which keeps no warnings
     config: PathBuf,

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use underfoot::explain::{ConfigLine, Explanation, Finding, SampleInfo, VariantStep};
 use underfoot::{Cast, Collider, ColliderInfo, EffectId, Hit, NO_TRIANGLE, Samples, SurfaceId, World};
 
+use crate::commands::reference;
 use crate::conditions::Conditions;
 use crate::failure::Outcome;
 use crate::text::Heading::{Left, Right};
@@ -27,7 +28,7 @@ Examples:
 
 /// Tell how one hit or cast comes by its surface and its effect
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, after_long_help = reference::after(EXAMPLES, reference::EXPLAIN))]
 pub(crate) struct Args {
     /// A pack, or a .toml configuration
     pack: PathBuf,

@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use underfoot::{ColliderKind, World};
 
 use self::folder::Folder;
+use crate::commands::reference;
 use crate::destination::Force;
 use crate::failure::{Failure, Outcome};
 use crate::text::{counted, decimal, printable};
@@ -31,7 +32,7 @@ Examples:
 
 /// Write each triangle's and each terrain texel's surface, and terrains' weights, as plain files
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, after_long_help = reference::after(EXAMPLES, reference::EXPORT))]
 pub(crate) struct Args {
     /// A pack, or a .toml configuration
     pack: PathBuf,

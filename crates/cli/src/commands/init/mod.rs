@@ -24,6 +24,7 @@ use self::census::Census;
 use self::claims::{Claims, Item};
 use self::placing::Placing;
 use self::terrain::Terrain;
+use crate::commands::reference;
 use crate::failure::{Failure, Outcome};
 use crate::text::{self, printable};
 use crate::{open, output};
@@ -38,7 +39,7 @@ Examples:
 
 /// Write a first configuration for some scenes or terrains, with the surfaces that their names give away
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, after_long_help = reference::after(EXAMPLES, reference::INIT))]
 pub(crate) struct Args {
     /// The glTF, GLB, OBJ or FBX files, an engine's scenes or project, and the folders that terrains were exported to
     #[arg(required = true, value_name = "SCENE")]

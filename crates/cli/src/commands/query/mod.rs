@@ -17,6 +17,7 @@ use underfoot_bake::internal::{self, Table};
 
 use self::read::Reader;
 use self::write::Writer;
+use crate::commands::reference;
 use crate::conditions::Conditions;
 use crate::failure::Outcome;
 use crate::{counts, open, output};
@@ -28,11 +29,7 @@ const BATCHES: usize = 4;
 
 const EXAMPLES: &str = "\
 The hits are CSV with a header that names x, y and z, and optionally collider, triangle and impact.
-If a variant asks for them, strength and with (the other body's surface) are read too.
 Each gets a row of surface, source, effect, decals, friction and rolling_resistance, in order.
-With --cast, a row may also have dx, dy and dz, and a collider to skip. Its answer adds collider,
-triangle, hit_x, hit_y, hit_z, normal_x, normal_y, normal_z, distance and front. The columns wx, wy and wz
-give it a width, such as a tyre's tread.
 
 Examples:
   underfoot query level.ufp hits.csv > answers.csv
@@ -45,7 +42,7 @@ Examples:
 
 /// Answer the hits or casts in a CSV file
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, after_long_help = reference::after(EXAMPLES, reference::QUERY))]
 pub(crate) struct Args {
     /// A pack, or a .toml configuration
     pack: PathBuf,

@@ -13,6 +13,7 @@ use std::path::{self, Path, PathBuf};
 use serde_json::{Value, json};
 use underfoot_bake::internal::read_start;
 
+use crate::commands::reference;
 use crate::coverage::Coverage;
 use crate::destination::Force;
 use crate::failure::Outcome;
@@ -51,7 +52,7 @@ Examples:
 
 /// Write one web page about a level, with a map to explore
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, after_long_help = reference::after(EXAMPLES, reference::REPORT))]
 pub(crate) struct Args {
     /// A .toml configuration, or a pack, which keeps no warnings
     pack: PathBuf,

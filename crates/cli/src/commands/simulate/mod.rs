@@ -16,6 +16,7 @@ use underfoot::{Answers, Casts, ImpactId, Want, World};
 use self::report::Report;
 use self::starts::Starts;
 use self::traveller::Traveller;
+use crate::commands::reference;
 use crate::failure::{Failure, Outcome};
 use crate::sampler::Sampler;
 use crate::{open, output};
@@ -39,7 +40,7 @@ Examples:
 
 /// Drive vehicles and walkers over a pack at 60 Hz, and show what they meet and what it costs
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, after_long_help = reference::after(EXAMPLES, reference::SIMULATE))]
 pub(crate) struct Args {
     /// A pack, or a .toml configuration
     pack: PathBuf,
