@@ -60,7 +60,7 @@ def glb(path: str) -> tuple[Any, bytes]:
 
 
 def try_the_traps() -> None:
-    """In the order of the page's table."""
+    """In the order of the page's list."""
     bpy.ops.export_scene.gltf(filepath="defaults.glb")
     surfaces, printed = query("yard.glb", "defaults.glb")
     assert (surfaces[5], surfaces[3]) == ("unknown", "grass") and "warning" not in printed, printed

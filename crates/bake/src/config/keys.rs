@@ -11,7 +11,7 @@ macro_rules! tables {
     ($($constant:ident $table:literal: $($key:ident)*;)*) => {
         $(pub(crate) const $constant: Keys = Keys { table: $table, keys: &[$(stringify!($key)),*] };)*
 
-        /// Every kind of table, to hold the schema and the manual against.
+        /// Every kind of table, to hold the schema against.
         #[cfg(test)]
         pub(crate) const ALL: &[Keys] = &[$($constant),*];
     };

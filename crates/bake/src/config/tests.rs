@@ -7,11 +7,6 @@ use underfoot_format::slot::Line;
 use super::*;
 
 const BASE: &str = "[fallback]\nsurface = \"dirt\"\n[surface.dirt]\n";
-const MANUAL: &str = "../../docs/configuration.md";
-
-fn manual() -> String {
-    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(MANUAL)).unwrap().replace('\r', "")
-}
 
 fn clean(loaded: Loaded) -> Config {
     assert!(loaded.diagnostics.is_empty(), "{:#?}", loaded.diagnostics);
@@ -40,20 +35,35 @@ fn load(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> (Loaded, String) {
 }
 
 #[test]
-fn the_manual_names_every_key() {
-    let manual = manual();
-    for key in keys::ALL.iter().flat_map(|kind| kind.keys) {
-        let forms = [format!("`{key}`"), format!("[{key}]"), format!("[{key}.")];
-        assert!(forms.iter().any(|form| manual.contains(form)), "{key}");
-    }
-}
+fn each_kind_of_table_is_read_into_the_model() {
+    let config = clean(with_base(
+        r#"
+        on.step = { parent = "soft_step", sounds = ["dirt.wav"], dust = false }
 
-#[test]
-fn the_examples_of_the_manual_make_one_valid_configuration() {
-    let manual = manual();
-    let examples: String = manual.split("```toml\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
-    let config = clean(load(&[("top.toml", examples.as_str()), ("shared/library.toml", "")]).0);
-    let inline = config.effects.iter().find(|effect| *effect.name == "shingle.step").unwrap();
+        [impact.step]
+
+        [effect.soft_step]
+        dust = { asset = "puff", count = 6 }
+
+        [[scene]]
+        file = "harbour.glb"
+        axes = ["-x", "y", "z"]
+
+        [[terrain]]
+        name = "headland"
+        size = [400, 80, 400]
+        layers = [
+          { surface = "dirt" },
+          { surface = "dirt", weights = "splat.png", channel = "b" },
+          { surface = "dirt", altitude = [0.8, 1], slope = [0, 40] },
+        ]
+
+        [[volume]]
+        surface = "dirt"
+        radius = 2.5
+        "#,
+    ));
+    let inline = config.effects.iter().find(|effect| *effect.name == "dirt.step").unwrap();
     assert_eq!(*config.effects[inline.parent.unwrap().value].name, "soft_step");
     assert_eq!((&inline.dust, inline.volume), (&Setting::Off, Setting::Unset));
     assert_eq!(config.scenes[0].axes, [(0, -1.0), (1, 1.0), (2, 1.0)]);

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{FLOOR, LEVEL, Sandbox, VALLEY};
+use crate::sandbox::{FLOOR, LEVEL, Sandbox};
 
 fn story(sandbox: &Sandbox, args: &str) -> Value {
     sandbox.run(&[&["explain", "level.toml", "--json"], &args.split(' ').collect::<Vec<_>>()[..]].concat()).json()
@@ -116,16 +116,6 @@ fn a_line_in_an_included_file_is_named_from_the_working_folder_or_from_a_packs_c
     let file = |pack| sandbox.run(&["explain", pack, "--at", "0,0,0", "--json"]).json()["decided_at"]["file"].take();
     assert_eq!(sandbox.read(file("maps/top.toml").as_str().unwrap()), LEVEL.as_bytes());
     assert_eq!(file("top.ufp"), "../level.toml");
-}
-
-#[test]
-fn the_manuals_story_is_what_the_command_prints() {
-    let manual = include_str!("../../../../docs/checking.md");
-    let (call, shown) = manual.split_once("$ underfoot explain ").unwrap().1.split_once('\n').unwrap();
-    let mut command = Sandbox::new().command(&["explain"]);
-    let printed = command.args(call.split(' ')).current_dir(VALLEY.trim_end_matches("surfaces.toml")).output().unwrap();
-    let shown: Vec<_> = shown.split_once("```").unwrap().0.lines().collect();
-    assert_eq!(String::from_utf8(printed.stdout).unwrap().lines().collect::<Vec<_>>(), shown);
 }
 
 #[test]

@@ -19,10 +19,10 @@ mod inspect;
 mod kits;
 #[cfg(unix)]
 mod limits;
+mod manual;
 mod map;
 mod odd_levels;
 mod query;
-mod readme;
 mod report;
 mod responses;
 mod sandbox;

@@ -1,8 +1,8 @@
 //! Runs the manual's examples on the manual's configurations, and holds the pages to the code that ran.
 
+mod casts;
 mod frame_loop;
 mod runtime;
-mod tasks;
 
 use underfoot::{Pack, World};
 
@@ -23,7 +23,7 @@ fn every_example_on_the_pages_is_among_those_that_run() {
     for (page, run) in [
         ("runtime.md", include_str!("runtime.rs")),
         ("frame-loop.md", include_str!("frame_loop.rs")),
-        ("tasks.md", include_str!("tasks.rs")),
+        ("casts.md", include_str!("casts.rs")),
     ] {
         let examples = blocks(page, "rust");
         assert_eq!(examples.len(), run.matches("#[test]").count(), "{page}");

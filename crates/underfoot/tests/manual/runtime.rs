@@ -45,28 +45,6 @@ mod wheels {
     }
 }
 
-mod feet {
-    use underfoot::{Answers, Cast, Casts, Source, World};
-
-    fn feet(world: &World) -> Result<(), underfoot::Error> {
-        let (mut casts, mut answers) = (Casts::new(), Answers::new());
-        casts.push(Cast::at([12.0, 0.25, 3.5]).impact(world.impact("footstep")?));
-        casts.push(Cast::at([12.0, 2.0, 3.5]).along([0.0, -0.5, 0.0]));
-        world.cast(&casts, &mut answers);
-
-        assert_eq!(answers.sources(), [Source::Terrain, Source::Miss]);
-        let contact = answers.contact(0).unwrap();
-        assert_eq!((contact.point, contact.normal), ([12.0, 0.0, 3.5], [0.0, 1.0, 0.0]));
-        assert_eq!(answers.contact(1), None);
-        Ok(())
-    }
-
-    #[test]
-    fn runs_as_shown() {
-        feet(&super::level()).unwrap();
-    }
-}
-
 mod job {
     use underfoot::{AnswerColumns, HitColumns, Scratch, World};
 

@@ -1,4 +1,4 @@
-//! How near to a border between two surfaces a hit gets the wrong one, far from zero. The manual quotes these figures.
+//! How near to a border between two surfaces a hit gets the wrong one, far from zero. The manual rounds these figures up.
 
 use underfoot::{Hit, World};
 use underfoot_bake::{Builder, Image, Material, Mesh, Node, Scene, Vertices};

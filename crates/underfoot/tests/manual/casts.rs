@@ -1,7 +1,25 @@
-//! The examples of `docs/tasks.md`.
+//! The examples of `docs/casts.md`.
 
 use underfoot::{Pack, World};
 use underfoot_bake::{Builder, Material, Mesh, Node, Scene, Vertices};
+
+mod foot {
+    use underfoot::{Cast, World};
+
+    fn foot(world: &World) -> Result<(), underfoot::Error> {
+        let (answer, contact) = world.answer_cast(Cast::at([-1.0, 0.25, 2.0]));
+        let contact = contact.expect("the road is within reach");
+
+        assert_eq!(world.surface_info(answer.surface).name(), "asphalt");
+        assert_eq!((contact.point, contact.normal), ([-1.0, 0.0, 2.0], [0.0, 1.0, 0.0]));
+        Ok(())
+    }
+
+    #[test]
+    fn runs_as_shown() {
+        foot(&super::street()).unwrap();
+    }
+}
 
 mod tyre {
     use underfoot::{Cast, Samples, World};
@@ -107,6 +125,6 @@ fn street() -> World {
         let mesh = scene.add_mesh(Mesh::from_triangles(vertices, [([0, 1, 2], material), ([2, 1, 3], material)]));
         scene.add_node(Node::new(name).mesh(mesh));
     }
-    let baked = Builder::from_toml(&super::blocks("tasks.md", "toml")[0]).scene("street", scene).bake().unwrap();
+    let baked = Builder::from_toml(&super::blocks("casts.md", "toml")[0]).scene("street", scene).bake().unwrap();
     World::new(Pack::from_bytes(&baked.to_bytes()).unwrap())
 }
