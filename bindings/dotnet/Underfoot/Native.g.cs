@@ -2352,7 +2352,7 @@ namespace Underfoot
         /// <summary>
         ///  The defaults set this, so that a cast that was only zeroed is refused, and one with no volume is not.
         /// </summary>
-        public bool HasDefaults { readonly get => _has_defaults != 0; set => _has_defaults = value ? (byte)1 : (byte)0; }
+        private bool HasDefaults { readonly get => _has_defaults != 0; set => _has_defaults = value ? (byte)1 : (byte)0; }
         private byte _has_defaults;
     }
 
