@@ -1155,7 +1155,8 @@ typedef void (*uf_release)(void *user);
 /// One job of a batch. It takes pieces of the batch until none is left, and waits for no other job.
 typedef void (*uf_job)(void *context);
 
-/// Your job system. Only a batch that is large enough to gain is split into jobs, and its answers are the same.
+/// Your job system. Only a batch that is large enough to gain is split into jobs. Its answers are the same, as long
+/// as every thread has the same floating-point mode, such as for flushing to zero.
 typedef struct uf_jobs {
     /// The most jobs for one batch: as many as can run at once.
     uint32_t count;

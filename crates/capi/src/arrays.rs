@@ -10,15 +10,8 @@ use crate::claims::Claims;
 use crate::hits::uf_hit;
 use crate::worlds::World;
 
-/// # Safety
-///
-/// As [`answer`].
-unsafe fn answer_items<T: FromC>(
-    world: &World,
-    items: &Items<T>,
-    batch: impl FnOnce(Listed<T>) -> Batch,
-    answers: &uf_answer_columns,
-) -> Result {
+/// Checks and claims the items, and gives them to `answer` unless there are none.
+fn with_listed<T: FromC>(items: &Items<T>, answer: impl FnOnce(Listed<T>, Claims) -> Result) -> Result {
     let len = items.len();
     if len == 0 {
         return Ok(());
@@ -30,8 +23,7 @@ unsafe fn answer_items<T: FromC>(
     let get = |index| items.get(index).ok().expect("the items were checked");
     let mut claims = Claims::new(len);
     claims.add(items.addresses());
-    // SAFETY: the caller's promise, and the items have been claimed.
-    unsafe { answer(world, batch(Listed { len, get: &get }), answers, claims) }
+    answer(Listed { len, get: &get }, claims)
 }
 
 /// As `uf_world_resolve`, for an array of hits.
@@ -44,8 +36,10 @@ unsafe extern "C" fn uf_world_resolve_array(
 ) -> uf_status {
     guard(|| {
         accept!(world: &World, hits[count]: Items<Hit>, answers: uf_answer_columns);
-        // SAFETY: C keeps the header's contract for the room until this function returns.
-        unsafe { answer_items(world, &hits, |hits| Batch::ListedHits(hits), &answers) }
+        with_listed(&hits, |hits, claims| {
+            // SAFETY: C keeps the header's contract for the room until this function returns, and the hits are claimed.
+            unsafe { answer(world, Batch::ListedHits(hits), &answers, claims) }
+        })
     })
 }
 
@@ -59,8 +53,10 @@ unsafe extern "C" fn uf_world_cast_array(
 ) -> uf_status {
     guard(|| {
         accept!(world: &World, casts[count]: Items<Cast>, answers: uf_answer_columns);
-        // SAFETY: C keeps the header's contract for the room until this function returns.
-        unsafe { answer_items(world, &casts, |casts| Batch::ListedCasts(casts), &answers) }
+        with_listed(&casts, |casts, claims| {
+            // SAFETY: C keeps the header's contract for the room until this function returns, and the casts are claimed.
+            unsafe { answer(world, Batch::ListedCasts(casts), &answers, claims) }
+        })
     })
 }
 
@@ -76,7 +72,9 @@ unsafe extern "C" fn uf_world_cast_array_through(
     guard(|| {
         accept!(world: &World, casts[count]: Items<Cast>, answers: uf_answer_columns);
         check_most(most)?;
-        // SAFETY: C keeps the header's contract for the room until this function returns.
-        unsafe { answer_items(world, &casts, |casts| Batch::ListedThrough(casts, most), &answers) }
+        with_listed(&casts, |casts, claims| {
+            // SAFETY: C keeps the header's contract for the room until this function returns, and the casts are claimed.
+            unsafe { answer(world, Batch::ListedThrough(casts, most), &answers, claims) }
+        })
     })
 }

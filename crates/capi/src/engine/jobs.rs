@@ -11,7 +11,8 @@ use crate::boundary::*;
 /// One job of a batch. It takes pieces of the batch until none is left, and waits for no other job.
 pub type uf_job = unsafe extern "C" fn(context: *mut c_void);
 
-/// Your job system. Only a batch that is large enough to gain is split into jobs, and its answers are the same.
+/// Your job system. Only a batch that is large enough to gain is split into jobs. Its answers are the same, as long
+/// as every thread has the same floating-point mode, such as for flushing to zero.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct uf_jobs {

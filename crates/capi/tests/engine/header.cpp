@@ -47,8 +47,8 @@ static void each_method_of_a_hit_and_a_cast_sets_its_member() {
 
     const Cast plain({1, 2, 3});
     const uf_cast down = plain;
-    const uf_cast cast =
-        plain.along({0, -2, 0}).across({6, 0, 0}, 7).on(Collider{4}).skip(Collider{8}).impact(Impact{5}).strength(0).with(Surface{0});
+    const Cast aimed = plain.along({0, -2, 0}).across({6, 0, 0}, 7).on(Collider{4}).skip(Collider{8});
+    const uf_cast cast = aimed.impact(Impact{5}).strength(0).with(Surface{0});
     assert(down.straight_down && !down.zero_is_a_strength && !down.zero_is_a_surface);
     assert(!cast.straight_down && cast.vector[1] == -2 && cast.width[0] == 6 && cast.samples == 7);
     assert(cast.collider == 4 && cast.skip == 8 && cast.impact == 5 && cast.zero_is_a_strength && cast.zero_is_a_surface);
@@ -101,7 +101,8 @@ static void a_batch_reads_an_engines_structs_and_refuses_columns_that_do_not_fit
         float point[3];
         Collider body;
     };
-    const std::vector<Contact> contacts = {{0, {80, 6.6f, 170}, Collider::none}, {0, {26, 6.88f, 175.5f}, world.collider("Road").value()}};
+    const Collider road = world.collider("Road").value();
+    const std::vector<Contact> contacts = {{0, {80, 6.6f, 170}, Collider::none}, {0, {26, 6.88f, 175.5f}, road}};
     const Impact boot = world.impact("boot").value();
     std::array<Surface, 2> surfaces;
     std::vector<Effect> effects(2), no_effects;

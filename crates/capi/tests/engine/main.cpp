@@ -21,8 +21,10 @@ COUNTED(void *, malloc, (size_t size), (size))
 COUNTED(void *, calloc, (size_t count, size_t size), (count, size))
 COUNTED(void *, realloc, (void *memory, size_t size), (memory, size))
 COUNTED(int, posix_memalign, (void **memory, size_t alignment, size_t size), (memory, alignment, size))
-COUNTED(void *, mmap, (void *at, size_t size, int access, int flags, int file, off_t from), (at, size, access, flags, file, from))
-COUNTED(void *, mmap64, (void *at, size_t size, int access, int flags, int file, off_t from), (at, size, access, flags, file, from))
+COUNTED(void *, mmap, (void *at, size_t size, int access, int flags, int file, off_t from),
+        (at, size, access, flags, file, from))
+COUNTED(void *, mmap64, (void *at, size_t size, int access, int flags, int file, off_t from),
+        (at, size, access, flags, file, from))
 
 size_t threads_in_process() {
     return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
