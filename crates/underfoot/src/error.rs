@@ -14,23 +14,29 @@ pub enum ErrorKind {
     Io,
     /// The bytes are not a pack.
     NotAPack,
-    /// The pack ends early.
+    /// The pack, save or delta ends early.
     Truncated,
-    /// A later release wrote the pack.
+    /// A later release wrote the pack, save or delta.
     NewerVersion,
-    /// The pack contradicts itself or its checksums.
+    /// The pack, save or delta contradicts itself or its checksums.
     Damaged,
     /// Nothing has that name.
     UnknownName,
-    /// The handle or id is of something that is gone, or of another world.
+    /// The handle or id is of something that is gone, or of another world. Or a delta is older than one that was applied.
     Stale,
     /// An argument makes no sense, such as a radius that is not finite.
     InvalidArgument,
     /// The world would pass one of its limits.
     Limit,
+    /// More than one loaded pack has a collider of that name.
+    Ambiguous,
+    /// The bytes are not a save, or not a delta.
+    NotASave,
+    /// A delta does not follow from the world's packs and edits. The world needs a save from the sender.
+    OutOfStep,
 }
 
-/// Why a pack could not be opened, a name found, or an edit made. Resolving hits never fails: a bad hit is an answer.
+/// Why a pack could not be opened, a name found, an edit made or a save restored. Resolving hits never fails: a bad hit is an answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
@@ -76,7 +82,12 @@ impl Error {
     }
 
     pub(crate) fn in_file(self, path: &Path) -> Self {
-        Self { message: format!("{}: {}", path.display(), self.message), ..self }
+        self.about(path.display())
+    }
+
+    /// Starts the message with what it is about.
+    pub(crate) fn about(self, subject: impl fmt::Display) -> Self {
+        Self { message: format!("{subject}: {}", self.message), ..self }
     }
 
     /// Says that no `what` is called `name`, and which of the `known` it may be a slip for.

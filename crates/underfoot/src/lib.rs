@@ -57,6 +57,7 @@ mod error;
 mod hit;
 mod ids;
 mod prefetch;
+mod stored;
 
 pub use answer::{Answer, AnswerColumns, Answers, Blend, Circumstances, Contact, Source, Want};
 pub use error::{Error, ErrorKind};
@@ -70,4 +71,4 @@ pub use resolve::{Crossings, MAX_CROSSINGS, Scratch};
 pub use world::rules::{
     EffectInfo, Key, Notice, Particles, Properties, PropertyType, Setting, SpawnChance, SurfaceInfo, Value,
 };
-pub use world::{ColliderInfo, ColliderKind, Shared, Transform, Volume, World};
+pub use world::{ColliderInfo, ColliderKind, Restored, Save, Shared, Transform, Volume, World};

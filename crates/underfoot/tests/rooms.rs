@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 /// From the top down. The last few, which are the words that all the rooms share, may use each other.
 const ROOMS: [&str; 9] =
     ["frame", "inspect", "resolve", "world", "world/rules", "world/loaded", "geometry", "pack", "simd"];
-const SHARED: [&str; 5] = ["answer", "hit", "ids", "error", "prefetch"];
+const SHARED: [&str; 6] = ["answer", "hit", "ids", "error", "prefetch", "stored"];
 
 fn source(path: impl AsRef<Path>) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(path)

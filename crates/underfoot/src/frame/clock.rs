@@ -1,5 +1,8 @@
 //! Time, in whole nanoseconds, so that schedules neither drift nor lose precision as a game runs on.
 
+use crate::Error;
+use crate::stored::{Reader, Stored, Writer};
+
 /// The longest step, in seconds. Every wait and every round of wheels is meant to be shorter.
 const LONGEST: f32 = 86_400.0;
 
@@ -51,5 +54,15 @@ impl Clock {
     pub fn advance(&mut self, seconds: f32) {
         self.now = self.now.plus(nanoseconds(seconds));
         self.frame += 1;
+    }
+}
+
+impl Stored for Time {
+    fn write(&self, writer: &mut Writer) {
+        writer.put(&self.0);
+    }
+
+    fn read(reader: &mut Reader) -> Result<Self, Error> {
+        reader.get().map(Self)
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
+use super::backlog::{Owner, Running};
 use super::batch::Batch;
 use super::clock::{Time, nanoseconds};
 use super::effects::{EffectPlayer, EffectRequest};
@@ -9,7 +10,8 @@ use super::given::{non_negative, unit_normal};
 use super::loops::{LoopCommand, LoopSet, Mix, Playing, SETTLE, Settling};
 use super::random::Random;
 use super::{Channel, Emitter, Emitters, Scrape, Who};
-use crate::{Answer, Circumstances, Hit, ImpactId, World};
+use crate::stored::{Reader, Stored, Writer, damaged, stored};
+use crate::{Answer, Circumstances, Error, Hit, ImpactId, World};
 
 /// In seconds: how long a pair is remembered after it was last given, and the least time between two of its blows. It
 /// bridges the frames in which an engine loses a contact, or takes no step.
@@ -125,7 +127,7 @@ struct Asked {
     pair: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Collisions {
     random: Random,
     /// In the order of their bodies.
@@ -134,6 +136,25 @@ pub(super) struct Collisions {
     order: Vec<([u64; 2], u32)>,
     blows: Vec<Asked>,
     slides: Vec<Asked>,
+}
+
+clone_in_place!(Collisions { random, pairs; order, blows, slides });
+stored!(Pair { bodies, seen, level, last_blow, position, scrape });
+
+impl Stored for Collisions {
+    fn write(&self, writer: &mut Writer) {
+        writer.put(&self.random);
+        writer.put(&self.pairs);
+    }
+
+    fn read(reader: &mut Reader) -> Result<Self, Error> {
+        let mut collisions = Self::new(reader.get()?);
+        collisions.pairs = reader.get()?;
+        if !collisions.pairs.is_sorted_by(|a, b| a.bodies < b.bodies) {
+            return Err(damaged("its pairs of bodies are out of order"));
+        }
+        Ok(collisions)
+    }
 }
 
 impl Collisions {
@@ -247,6 +268,13 @@ impl Collisions {
         self.pairs.iter_mut().for_each(|pair| visit(pair.position, &mut pair.scrape));
     }
 
+    pub fn visit_running(&self, visit: &mut dyn FnMut(Running)) {
+        for pair in &self.pairs {
+            let owner = Owner::Pair(pair.bodies, pair.position);
+            pair.scrape.told().for_each(|(channel, playing)| visit(Running { owner, channel, playing }));
+        }
+    }
+
     /// Gives the commands that start and change scrapes.
     pub fn tell_loops(&mut self, world: &World, scrapes: &mut Vec<Scrape>) {
         for Pair { bodies, position, scrape, .. } in &mut self.pairs {
@@ -273,7 +301,7 @@ fn sides(world: &World, batch: &Batch, row: u32, impacts: [Option<ImpactId>; 2],
     answers
 }
 
-fn scrape_of(world: &World, bodies: [u64; 2], position: DVec3, command: LoopCommand) -> Scrape {
+pub(super) fn scrape_of(world: &World, bodies: [u64; 2], position: DVec3, command: LoopCommand) -> Scrape {
     let LoopCommand { channel, action, changed, playing } = command;
     let Playing { effect, strength, sound, volume, pitch, dust } = playing;
     let position = (position - DVec3::from(world.origin())).as_vec3().into();

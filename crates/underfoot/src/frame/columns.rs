@@ -3,17 +3,37 @@
 use std::collections::BTreeMap;
 
 /// Gives out ranges of rows, for a vehicle's wheels or a walker's feet. A range is reused for another of its length.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct RowAllocator {
     rows: usize,
     /// By length: the first row of each free range.
-    free: BTreeMap<u16, Vec<usize>>,
+    free: Groups<u16, Vec<usize>>,
+}
+
+clone_in_place!(RowAllocator { rows, free });
+
+/// A map in which an entry that is absent and one that is the default mean the same.
+#[derive(Debug, Default)]
+pub(super) struct Groups<K, V>(pub BTreeMap<K, V>);
+
+impl<K: Copy + Ord, V: Clone + Default> Clone for Groups<K, V> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    /// It keeps the entries that `source` lacks, emptied, and so allocates only for a key that is new to it.
+    fn clone_from(&mut self, source: &Self) {
+        self.0.values_mut().for_each(|value| value.clone_from(&V::default()));
+        for (&key, value) in &source.0 {
+            self.0.entry(key).or_default().clone_from(value);
+        }
+    }
 }
 
 impl RowAllocator {
     /// Gives the first row.
     pub fn allocate(&mut self, length: u16) -> usize {
-        if let Some(first) = self.free.get_mut(&length).and_then(Vec::pop) {
+        if let Some(first) = self.free.0.get_mut(&length).and_then(Vec::pop) {
             return first;
         }
         let first = self.rows;
@@ -22,7 +42,7 @@ impl RowAllocator {
     }
 
     pub fn free(&mut self, first: usize, length: u16) {
-        self.free.entry(length).or_default().push(first);
+        self.free.0.entry(length).or_default().push(first);
     }
 }
 

@@ -1,7 +1,8 @@
 //! What a frame asks of the engine: plain values in slices.
 
 use super::{Emitter, Foot, Wheel};
-use crate::{AssetId, Collider, EffectId, ImpactId, Particles, SurfaceId};
+use crate::stored::{Reader, Stored, Writer};
+use crate::{AssetId, Collider, EffectId, Error, ImpactId, Particles, SurfaceId};
 
 /// What made an [`Event`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,6 +66,9 @@ pub struct Event {
     pub second_effect: Option<EffectId>,
     /// That surface's share of the two, or 0. The rest is [`Event::surface`]'s.
     pub second_weight: f32,
+    /// It happened before a [rollback](super::FrameLoop::roll_back) too. The game's own logic may need it again, but audio
+    /// middleware should skip it.
+    pub repeated: bool,
 }
 
 /// Play a clip once.
@@ -166,6 +170,16 @@ pub enum LoopKind {
     Roll = 0,
     /// It runs while [`WheelContact::skid`](field@super::WheelContact::skid) is above 0.
     Skid = 1,
+}
+
+impl Stored for LoopKind {
+    fn write(&self, writer: &mut Writer) {
+        writer.put(&(*self as u8));
+    }
+
+    fn read(reader: &mut Reader) -> Result<Self, Error> {
+        reader.get_one_of(&[Self::Roll, Self::Skid])
+    }
 }
 
 /// Tells apart the loops that one wheel's roll, one wheel's skid or one scrape plays at once.
@@ -298,10 +312,12 @@ pub struct SkidMark {
 macro_rules! commands {
     ($($(#[$doc:meta])* $name:ident: $type:ty),*) => {
         /// One frame's events and commands. Positions are relative to the origin of the world that the frame was given.
-        #[derive(Clone, Debug, Default, PartialEq)]
+        #[derive(Debug, Default, PartialEq)]
         pub struct Commands {
             $(pub(super) $name: Vec<$type>),*
         }
+
+        clone_in_place!(Commands { $($name),* });
 
         impl Commands {
             $(

@@ -6,6 +6,7 @@ use super::given::{direction, non_negative, unit_normal, up};
 use super::random::Random;
 use super::receiver::takes_marks;
 use super::{Channel, Commands, Decal, DecalPool, Dust, Event, Sound, Spawn, StateChange, Who};
+use crate::stored::stored;
 use crate::{
     Answer, AssetId, Blend, Circumstances, Collider, EffectId, EffectInfo, Hit, Particles, Setting, Source,
     SpawnChance, SurfaceId, World,
@@ -17,6 +18,8 @@ pub(super) struct LastSound {
     clip: Option<AssetId>,
     frame: u64,
 }
+
+stored!(LastSound { clip, frame });
 
 /// By channel, so that a splash does not throttle the step under it.
 pub(super) type LastSounds = [LastSound; 3];
@@ -183,6 +186,7 @@ impl EffectPlayer<'_> {
             second_surface: blended.map(|(surface, _)| surface),
             second_effect: second.id(),
             second_weight,
+            repeated: false,
         });
         let mut outcome = Outcome::default();
         if !position.is_finite() {

@@ -6,6 +6,9 @@ use std::hash::{Hash, Hasher};
 use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use crate::Error;
+use crate::stored::{Reader, Stored, Writer, damaged, stored};
+
 /// The low bits of a stamp, which count a slot's uses from 1. The other 14 are its loop's number, so no two of any 16,384
 /// loops that a process makes in a row take each other's handles.
 const GENERATION_BITS: u32 = 18;
@@ -71,7 +74,7 @@ macro_rules! handles {
     ($($(#[$doc:meta])* $name:ident),*) => {$(
         $(#[$doc])*
         ///
-        /// It works only in the loop that gave it, and in that loop's clones. Comparisons leave the loop out, so that the
+        /// It works only in the loop that gave it, in its clones, and in loops restored from its saves. Comparisons leave the loop out, so that the
         /// commands of two runs can be compared.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[repr(transparent)]
@@ -97,6 +100,16 @@ macro_rules! handles {
                     Some(stamp) if stamp.get() & LAST_GENERATION != 0 => Some(Self(Handle { index: bits as u32, stamp })),
                     _ => None,
                 }
+            }
+        }
+
+        impl Stored for $name {
+            fn write(&self, writer: &mut Writer) {
+                writer.put(&self.to_bits());
+            }
+
+            fn read(reader: &mut Reader) -> Result<Self, Error> {
+                Self::from_bits(reader.get()?).ok_or_else(|| damaged("a handle has no generation"))
             }
         }
     )*};
@@ -133,6 +146,9 @@ pub struct Foot {
     pub index: u32,
 }
 
+stored!(Wheel { vehicle, index });
+stored!(Foot { walker, index });
+
 impl Vehicle {
     /// Its wheel with this index.
     #[inline]
@@ -150,7 +166,7 @@ impl Walker {
 }
 
 /// Gives out handles. A slot's index is also its row in its owner's columns.
-#[derive(Clone, Debug)]
+#[derive(Debug, Default)]
 pub(super) struct HandleSlots {
     /// The loop's number, where it lies in a stamp.
     loop_bits: u32,
@@ -158,6 +174,51 @@ pub(super) struct HandleSlots {
     stamps: Vec<Option<NonZeroU32>>,
     /// The last handle of each free slot.
     free: Vec<Handle>,
+}
+
+impl Clone for HandleSlots {
+    fn clone(&self) -> Self {
+        let mut clone = Self::default();
+        clone.clone_from(self);
+        clone
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.loop_bits = source.loop_bits;
+        self.stamps.clone_from(&source.stamps);
+        self.free.clear();
+        // Any slot may be freed in a frame that must not allocate.
+        self.free.reserve(source.stamps.len());
+        self.free.extend(&source.free);
+    }
+}
+
+impl Stored for HandleSlots {
+    fn write(&self, writer: &mut Writer) {
+        writer.put(&(self.loop_bits >> GENERATION_BITS));
+        writer.put_list(&self.stamps, |writer, stamp| writer.put(&stamp.map_or(0, |it| it.get() & LAST_GENERATION)));
+        writer.put_list(&self.free, |writer, last| writer.put(&(last.index, last.generation())));
+    }
+
+    fn read(reader: &mut Reader) -> Result<Self, Error> {
+        let loop_bits = reader.get::<u32>()? << GENERATION_BITS;
+        let generations: Vec<u32> = reader.get()?;
+        let free: Vec<(u32, u32)> = reader.get()?;
+
+        let mut freed: Vec<u32> = free.iter().map(|&(index, _)| index).collect();
+        freed.sort_unstable();
+        let empty = (0..).zip(&generations).filter(|&(_, &generation)| generation == 0).map(|(index, _)| index);
+        let is_sound = empty.eq(freed)
+            && generations.iter().all(|&generation| generation <= LAST_GENERATION)
+            && free.iter().all(|(_, generation)| (1..=LAST_GENERATION).contains(generation));
+        if !is_sound {
+            return Err(damaged("its handles contradict each other"));
+        }
+        let stamp = |generation: u32| NonZeroU32::new(generation).map(|generation| generation | loop_bits);
+        let last = |(index, generation)| Some(Handle { index, stamp: stamp(generation)? });
+        let stamps = generations.into_iter().map(stamp).collect();
+        Ok(Self { loop_bits, stamps, free: free.into_iter().filter_map(last).collect() })
+    }
 }
 
 impl HandleSlots {
@@ -205,6 +266,11 @@ impl HandleSlots {
 
     pub fn iter(&self) -> impl Iterator<Item = Handle> {
         (0..self.stamps.len()).filter_map(|index| self.handle_at(index))
+    }
+
+    /// How many slots there are, free ones too.
+    pub fn count(&self) -> usize {
+        self.stamps.len()
     }
 
     pub fn len(&self) -> usize {

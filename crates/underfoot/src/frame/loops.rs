@@ -3,7 +3,8 @@
 use super::clock::Time;
 use super::random::Random;
 use super::{Changed, Channel, LoopAction};
-use crate::{AssetId, EffectId, Particles, World};
+use crate::stored::{Reader, Stored, Writer, stored};
+use crate::{AssetId, EffectId, Error, Particles, World};
 
 /// How long new effects must last before loops change to them, in seconds. It is longer than a painted line takes to cross
 /// at speed, and too short to be heard as lag.
@@ -94,6 +95,58 @@ pub(super) struct LoopSet {
     told: [Option<Playing>; 3],
 }
 
+stored!(Particles { asset, count });
+stored!(Pending { since, effects });
+
+impl Stored for Playing {
+    fn write(&self, writer: &mut Writer) {
+        writer.put(&self.effect);
+        writer.put(&self.sound);
+        writer.put(&self.dust);
+        writer.put(&[self.strength, self.volume, self.pitch]);
+    }
+
+    fn read(reader: &mut Reader) -> Result<Self, Error> {
+        Ok(Self {
+            effect: reader.get()?,
+            sound: reader.get()?,
+            dust: reader.get()?,
+            strength: reader.get_amount()?,
+            volume: reader.get_amount()?,
+            pitch: reader.get_amount()?,
+        })
+    }
+}
+
+impl Stored for LoopSet {
+    fn write(&self, writer: &mut Writer) {
+        writer.put(&self.strength);
+        if self.is_on() {
+            writer.put(&self.mix.effects);
+            writer.put(&self.mix.weights);
+            writer.put(&self.lacks_voice);
+            writer.put(&self.pending);
+            writer.put(&self.told);
+        }
+    }
+
+    /// The world may be a new bake, so what it plays is drawn again.
+    fn read(reader: &mut Reader) -> Result<Self, Error> {
+        let mut set = Self { strength: reader.get_amount()?, ..Self::default() };
+        if set.is_on() {
+            set.is_dirty = true;
+            set.mix.effects = reader.get()?;
+            for weight in &mut set.mix.weights {
+                *weight = reader.get_amount()?.min(1.0);
+            }
+            set.lacks_voice = reader.get()?;
+            set.pending = reader.get()?;
+            set.told = reader.get()?;
+        }
+        Ok(set)
+    }
+}
+
 impl LoopSet {
     /// Whether it has a strength, even if it has no effect to play.
     #[inline]
@@ -162,17 +215,14 @@ impl LoopSet {
         }
         for (index, channel) in CHANNELS.into_iter().enumerate() {
             let wanted = self.mix.effects[index].map(|effect| self.draw(world, random(), index, effect));
-            match (std::mem::replace(&mut self.told[index], wanted), wanted) {
-                (None, Some(playing)) => {
-                    emit(LoopCommand { channel, action: LoopAction::Start, changed: Changed::ALL, playing });
-                }
-                (Some(was), Some(playing)) if was != playing => {
-                    emit(LoopCommand { channel, action: LoopAction::Change, changed: playing.since(&was), playing });
-                }
-                (Some(was), None) => emit(LoopCommand::stop(channel, was.effect)),
-                _ => {}
-            }
+            let was = std::mem::replace(&mut self.told[index], wanted);
+            LoopCommand::between(channel, was, wanted).into_iter().for_each(&mut emit);
         }
+    }
+
+    /// What the engine has been told to play.
+    pub fn told(&self) -> impl Iterator<Item = (Channel, Playing)> + use<> {
+        CHANNELS.into_iter().zip(self.told).filter_map(|(channel, told)| Some((channel, told?)))
     }
 
     /// The same numbers are drawn whatever the effect, so a variant that keeps its effect's clips keeps the clip too.
@@ -194,6 +244,10 @@ impl LoopSet {
 }
 
 impl Playing {
+    pub fn silent(effect: EffectId) -> Self {
+        Self { effect, strength: 0.0, sound: None, volume: 1.0, pitch: 1.0, dust: None }
+    }
+
     fn since(&self, was: &Self) -> Changed {
         Changed {
             effect: self.effect != was.effect || self.pitch != was.pitch || self.dust != was.dust,
@@ -205,8 +259,20 @@ impl Playing {
 }
 
 impl LoopCommand {
+    /// What takes a channel from one thing to another, if they differ.
+    #[inline]
+    pub fn between(channel: Channel, was: Option<Playing>, wanted: Option<Playing>) -> Option<Self> {
+        match (was, wanted) {
+            (None, Some(playing)) => Some(Self { channel, action: LoopAction::Start, changed: Changed::ALL, playing }),
+            (Some(was), Some(playing)) if was != playing => {
+                Some(Self { channel, action: LoopAction::Change, changed: playing.since(&was), playing })
+            }
+            (Some(was), None) => Some(Self::stop(channel, was.effect)),
+            _ => None,
+        }
+    }
+
     fn stop(channel: Channel, effect: EffectId) -> Self {
-        let playing = Playing { effect, strength: 0.0, sound: None, volume: 1.0, pitch: 1.0, dust: None };
-        Self { channel, action: LoopAction::Stop, changed: Changed::default(), playing }
+        Self { channel, action: LoopAction::Stop, changed: Changed::default(), playing: Playing::silent(effect) }
     }
 }

@@ -6,7 +6,8 @@ use glam::{DAffine3, Vec3};
 
 use super::receiver::{Move, transform_of};
 use super::{Commands, SkidMark};
-use crate::World;
+use crate::stored::{Reader, Stored, Writer, stored};
+use crate::{Error, World};
 
 #[derive(Clone, Copy, Debug)]
 struct Kept {
@@ -20,18 +21,46 @@ struct Kept {
 /// The newest stretches of skid marks and tracks. Each follows its receiver, and goes when the receiver does.
 ///
 /// A frame in which the world has been edited costs some tens of nanoseconds for each.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Marks {
     capacity: usize,
     kept: VecDeque<Kept>,
-    /// Those of the last frame's world.
-    revision: u64,
-    origin: [f64; 3],
+    /// The revision and the origin of the last frame's world.
+    followed: Option<(u64, [f64; 3])>,
+}
+
+clone_in_place!(Marks { capacity, kept, followed });
+stored!(SkidMark { wheel, kind, asset, receiver, from, to, normal, width, strength, first });
+
+impl Stored for Marks {
+    fn write(&self, writer: &mut Writer) {
+        writer.put(&self.capacity);
+        writer.put_list(&self.kept, Writer::put);
+    }
+
+    fn read(reader: &mut Reader) -> Result<Self, Error> {
+        Ok(Self { capacity: reader.get()?, kept: reader.get::<Vec<Kept>>()?.into(), followed: None })
+    }
+}
+
+impl Stored for Kept {
+    fn write(&self, writer: &mut Writer) {
+        writer.put(&self.drawn);
+        writer.put(&self.placed);
+        writer.put(&[self.mark.from, self.mark.to, self.mark.normal]);
+    }
+
+    fn read(reader: &mut Reader) -> Result<Self, Error> {
+        let drawn = reader.get()?;
+        let placed = reader.get()?;
+        let [from, to, normal] = reader.get()?;
+        Ok(Self { mark: SkidMark { from, to, normal, ..drawn }, drawn, placed })
+    }
 }
 
 impl Marks {
     pub(super) fn new() -> Self {
-        Self { capacity: 1024, kept: VecDeque::new(), revision: 0, origin: [0.0; 3] }
+        Self { capacity: 1024, kept: VecDeque::new(), followed: None }
     }
 
     /// The stretches to draw, oldest first, where they are now.
@@ -51,9 +80,8 @@ impl Marks {
     }
 
     pub(super) fn update(&mut self, world: &World, commands: &Commands) {
-        if self.revision != world.revision() || self.origin != world.origin() {
-            self.revision = world.revision();
-            self.origin = world.origin();
+        let now = Some((world.revision(), world.origin()));
+        if std::mem::replace(&mut self.followed, now) != now {
             self.kept.retain_mut(|kept| kept.follow(world));
         }
         self.add(world, commands.tracks());

@@ -45,6 +45,23 @@ macro_rules! setters {
     )*};
 }
 
+/// Implements `Clone` field by field, so that `clone_from` keeps the memory of each. The fields after `;` are working memory that
+/// holds nothing between calls, which `clone_from` leaves alone.
+macro_rules! clone_in_place {
+    ($type:ty { $($field:ident),* $(,)? $(; $($scratch:ident),* $(,)?)? }) => {
+        impl Clone for $type {
+            fn clone(&self) -> Self {
+                Self { $($field: Clone::clone(&self.$field),)* $($($scratch: Clone::clone(&self.$scratch),)*)? }
+            }
+
+            fn clone_from(&mut self, source: &Self) {
+                $(self.$field.clone_from(&source.$field);)*
+            }
+        }
+    };
+}
+
+mod backlog;
 mod batch;
 mod clock;
 mod collisions;
@@ -59,10 +76,13 @@ mod loops;
 mod marks;
 mod random;
 mod receiver;
+mod replay;
+mod snapshots;
 mod strikes;
 mod voices;
 mod wheels;
 
+use self::backlog::Backlog;
 use self::batch::Batch;
 use self::clock::Clock;
 pub use self::collisions::Collision;
@@ -78,6 +98,7 @@ use self::handles::HandleSlots;
 pub use self::handles::{DecalId, Emitter, Foot, Vehicle, Walker, Wheel};
 pub use self::marks::Marks;
 use self::random::Random;
+use self::replay::Replay;
 pub use self::strikes::{Emitters, Strike, StrikeCast};
 pub use self::voices::Voices;
 pub use self::wheels::{Fleet, VehicleSettings, WheelCast, WheelContact, WheelSettings, WheelState};
@@ -158,12 +179,12 @@ impl<'a> Contacts<'a> {
 /// The state of a simulation's wheels, feet and decals.
 ///
 /// Each frame, call [`FrameLoop::begin`] and then [`FrameLoop::resolve`]. The same seed and calls give the same results on
-/// every platform, and a clone is a whole snapshot, for rollback. Once it has seen its busiest frame, it allocates nothing.
+/// every platform, and a clone is a snapshot to [roll back](FrameLoop::roll_back) to. Once it has seen its busiest frame, it allocates nothing.
 ///
-/// Its handles work only in it and its clones: in another loop they are stale.
+/// Its handles work only in it, its clones and loops that are [restored](FrameLoop::restore) from its saves: in another loop they are stale.
 ///
 /// It keeps no world: each frame may bring one that has been edited, reloaded or given another origin.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct FrameLoop {
     /// The vehicles.
     pub fleet: Fleet,
@@ -179,16 +200,28 @@ pub struct FrameLoop {
     pub voices: Voices,
     collisions: Collisions,
     clock: Clock,
+    /// The number of the last frame that was resolved.
+    resolved: u64,
     random: Random,
     batch: Box<Batch>,
     commands: Commands,
+    replay: Replay,
+    backlog: Backlog,
 }
 
 impl FrameLoop {
     /// A loop with nothing in it, all of whose chance comes from `seed`.
     pub fn new(seed: u64) -> Self {
+        Self::with_slots(seed, HandleSlots::of_a_new_loop())
+    }
+
+    /// An empty loop to copy or read another into.
+    fn blank() -> Self {
+        Self::with_slots(0, HandleSlots::default())
+    }
+
+    fn with_slots(seed: u64, slots: HandleSlots) -> Self {
         let random = Random::new(seed);
-        let slots = HandleSlots::of_a_new_loop();
         Self {
             fleet: Fleet::new(random.fork(1), slots.clone()),
             crowd: Crowd::new(random.fork(2), slots.clone()),
@@ -198,9 +231,12 @@ impl FrameLoop {
             voices: Voices::new(),
             collisions: Collisions::new(random.fork(4)),
             clock: Clock::default(),
+            resolved: 0,
             random: random.fork(3),
             batch: Batch::with(Want::ANSWERS),
             commands: Commands::default(),
+            replay: Replay::default(),
+            backlog: Backlog::default(),
         }
     }
 
@@ -267,6 +303,15 @@ impl FrameLoop {
         self.collisions.tell_loops(world, &mut self.commands.scrapes);
         self.decals.update(world, now, &self.commands.decals);
         self.marks.update(world, &self.commands);
+        self.leave_out_what_the_engine_has(world);
+    }
+
+    fn leave_out_what_the_engine_has(&mut self, world: &World) {
+        self.replay.filter(self.clock, self.is_replaying(), &mut self.commands);
+        self.resolved = self.clock.frame;
+        let running = snapshots::running(&self.fleet, &self.collisions);
+        self.backlog.tell_loops(world, self.replay.is_ahead_of(self.resolved), running, &mut self.commands);
+        self.backlog.remove_decals(&mut self.decals);
     }
 
     fn share_voices(&mut self, world: &World) {

@@ -1,5 +1,8 @@
 //! Counter-based chance: SplitMix64 (Steele, Lea and Flood), and evenly spread phases.
 
+use crate::Error;
+use crate::stored::{Reader, Stored, Writer};
+
 /// 2⁶⁴ divided by the golden ratio.
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
@@ -44,5 +47,15 @@ impl Random {
     /// A point on a circle of `length`. Those of any run of ranks are spread nearly evenly round it, however long the run.
     pub fn phase(self, rank: u64, length: u64) -> u64 {
         ((u128::from(self.0.wrapping_add(rank.wrapping_mul(GOLDEN))) * u128::from(length)) >> 64) as u64
+    }
+}
+
+impl Stored for Random {
+    fn write(&self, writer: &mut Writer) {
+        writer.put(&self.0);
+    }
+
+    fn read(reader: &mut Reader) -> Result<Self, Error> {
+        reader.get().map(Self)
     }
 }

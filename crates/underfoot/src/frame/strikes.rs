@@ -6,6 +6,7 @@ use super::effects::{EffectPlayer, EffectRequest, LastSounds};
 use super::given::non_negative;
 use super::handles::HandleSlots;
 use super::{Contacts, Emitter, Who};
+use crate::stored::{Reader, Stored, Writer};
 use crate::{Answer, Cast, Error, Hit};
 
 /// An impact that is neither a step nor a wheel. It leaves its effect's `decal`, never its `track`.
@@ -94,11 +95,30 @@ impl StrikeCast {
 
 /// The sources of strikes' sounds, such as guns. Each keeps its own last clip and its own `min_sound_frames`, as each
 /// walker does.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Emitters {
     slots: HandleSlots,
     last_sounds: Vec<LastSounds>,
     shared: LastSounds,
+}
+
+clone_in_place!(Emitters { slots, last_sounds, shared });
+
+impl Stored for Emitters {
+    fn write(&self, writer: &mut Writer) {
+        writer.put(&self.slots);
+        writer.put(&self.shared);
+        self.last_sounds.iter().for_each(|last_sounds| writer.put(last_sounds));
+    }
+
+    fn read(reader: &mut Reader) -> Result<Self, Error> {
+        let mut emitters = Self::new(reader.get()?);
+        emitters.shared = reader.get()?;
+        for _ in 0..emitters.slots.count() {
+            emitters.last_sounds.push(reader.get()?);
+        }
+        Ok(emitters)
+    }
 }
 
 impl Emitters {

@@ -8,6 +8,7 @@ use super::clock::Time;
 use super::given::check_amount;
 use super::loops::LoopSet;
 use super::{Commands, Sound, Who};
+use crate::stored::stored;
 use crate::{EffectId, Error, Value, World};
 
 /// A loop that has a voice counts as this much nearer, so that two at one distance do not keep taking it from each other.
@@ -42,7 +43,7 @@ impl Claim {
 /// Voices go to the effects with the greatest number in their property `priority`, which is 0 if they have none, and among
 /// equals to the nearest. A [`Sound`] that gets none is left out, and a loop that has none runs on with no clip. Events, dust
 /// and decals are never limited.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Voices {
     budget: Option<usize>,
     /// The last frame had a budget, so a loop may lack its voice.
@@ -54,6 +55,10 @@ pub struct Voices {
     /// By a claim's number.
     granted: Vec<bool>,
 }
+
+clone_in_place!(Voices { budget, was_limited, listener, hold, sounding; claims, granted });
+stored!(Voices { budget, was_limited, listener, hold, sounding; claims: Vec::new(), granted: Vec::new() });
+stored!(Sounding { effect, position, since });
 
 impl Voices {
     pub(super) fn new() -> Self {

@@ -20,7 +20,9 @@ pub(crate) struct Move {
     pub collider: u32,
     /// The baked collider that it is or copies. [`underfoot_format::NONE`] for one that copies none.
     pub original: u32,
-    pub pose: Option<Pose>,
+    /// The transform that the game gave it, in the configuration's coordinates, and that as a pose.
+    pub transform: Option<DAffine3>,
+    pose: Option<Pose>,
     pub removed: bool,
     /// Whether it is hidden, if the game has said.
     hidden: Option<bool>,
@@ -31,8 +33,9 @@ pub(crate) struct Move {
 }
 
 impl Move {
-    fn new(collider: u32, original: u32, pose: Option<Pose>) -> Self {
-        Self { collider, original, pose, removed: false, hidden: None, displaced: false, leaf: None }
+    fn new(collider: u32, original: u32, transform: Option<DAffine3>) -> Self {
+        let pose = transform.as_ref().map(Pose::new);
+        Self { collider, original, transform, pose, removed: false, hidden: None, displaced: false, leaf: None }
     }
 }
 
@@ -90,6 +93,10 @@ impl Geometry {
         self.move_of(collider)?.pose.as_ref()
     }
 
+    pub fn moved_transform(&self, collider: u32) -> Option<DAffine3> {
+        self.move_of(collider)?.transform
+    }
+
     /// The transform from a moved collider to where it was baked, for positions relative to the world's origin. A flattened
     /// collider has no way back, and leaves them where they are.
     pub fn way_back(&self, collider: u32) -> Option<DAffine3> {
@@ -128,13 +135,16 @@ impl Geometry {
         }
     }
 
-    /// Adds a collider at the next index, or at that of an added one that was removed.
-    pub fn add(&mut self, collider: u32, original: u32, pose: Option<Pose>) {
-        self.change(collider, |added| *added = Move::new(collider, original, pose));
+    /// Puts a copy of `original` at an index, which may be the next one, in place of all that was there.
+    pub fn put(&mut self, collider: u32, original: u32, transform: Option<DAffine3>) {
+        self.change(collider, |old| *old = Move { leaf: old.leaf, ..Move::new(collider, original, transform) });
     }
 
-    pub fn set_pose(&mut self, collider: u32, pose: Pose) {
-        self.change(collider, |moved| moved.pose = Some(pose));
+    pub fn set_transform(&mut self, collider: u32, transform: DAffine3) {
+        self.change(collider, |moved| {
+            moved.transform = Some(transform);
+            moved.pose = Some(Pose::new(&transform));
+        });
     }
 
     pub fn remove(&mut self, collider: u32) {

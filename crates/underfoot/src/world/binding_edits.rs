@@ -75,7 +75,7 @@ impl World {
         Ok(matched)
     }
 
-    fn rebind(&mut self, bindings: Bindings) {
+    pub(super) fn rebind(&mut self, bindings: Bindings) {
         for pack in self.packs.iter_mut() {
             pack.surfaces.set_rebound(bindings.apply(pack.tables()));
         }

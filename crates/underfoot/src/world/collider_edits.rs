@@ -6,10 +6,9 @@ use glam::DAffine3;
 use underfoot_format::NONE;
 use underfoot_format::collider::Collider as Record;
 use underfoot_format::index::crossing_margin;
-use underfoot_format::pose::Pose;
 
 use super::loaded::{LoadedPack, MaterialOverride, PlainCollider};
-use super::patches::Patch;
+use super::patches::{Patch, Patches};
 use super::{Transform, World};
 use crate::{Collider, Error, SurfaceId};
 
@@ -84,9 +83,9 @@ impl World {
     pub fn set_transform(&mut self, collider: Collider, transform: Transform) -> Result<(), Error> {
         let origin = self.origin;
         let (pack, index) = self.find_to_edit(collider)?;
-        let pose = pose_for(pack, index, origin, transform)?;
-        pack.set_pose(index, pose);
-        self.follow_reach(collider)
+        pack.set_transform(index, absolute_for(pack, index, origin, transform)?);
+        self.follow_reach(collider);
+        Ok(())
     }
 
     /// Adds an instance of a baked mesh or template, as it was baked but for its transform. It shares the original's tables
@@ -98,10 +97,10 @@ impl World {
     pub fn spawn(&mut self, original: Collider, transform: Transform) -> Result<Collider, Error> {
         let origin = self.origin;
         let (pack, index) = self.find_to_edit(original)?;
-        let pose = pose_for(pack, index, origin, transform)?;
+        let transform = absolute_for(pack, index, origin, transform)?;
         let plain = pack.edits.get(index).and_then(|edit| edit.plain.clone());
-        let instance = pack.add(pack.geometry.original(index), Some(pose), plain)?;
-        self.follow_reach(instance)?;
+        let instance = pack.add(pack.geometry.original(index), Some(transform), plain)?;
+        self.follow_reach(instance);
         Ok(instance)
     }
 
@@ -124,12 +123,9 @@ impl World {
     /// If it is stale already.
     pub fn remove_collider(&mut self, collider: Collider) -> Result<(), Error> {
         let (pack, index) = self.find_to_edit(collider)?;
-        let patch = pack.edits.get(index).and_then(|edit| edit.patch);
         let is_terrain = pack.geometry.terrain(index).is_some();
         pack.remove(index);
-        if let Some(patch) = patch {
-            Arc::make_mut(&mut self.patches).remove(patch);
-        }
+        self.forget_reach(collider);
         if is_terrain {
             self.sweep_patches();
         }
@@ -141,36 +137,47 @@ impl World {
         self.packs.find_mut(collider)
     }
 
-    /// If a collider that has just been moved or spawned is an overlay or a medium, puts it among the patches where it now is.
-    pub(super) fn follow_reach(&mut self, collider: Collider) -> Result<(), Error> {
-        let (pack, index) = self.packs.find_mut(collider)?;
+    /// If a collider is an overlay or a medium that is not as it was baked, puts it among the patches where it now is.
+    pub(super) fn follow_reach(&mut self, collider: Collider) {
+        self.forget_reach(collider);
+        let Some((pack, index)) = self.packs.find(collider) else { return };
         let record = *pack.geometry.record(index);
         if record.flags & (Record::OVERLAY | Record::MEDIUM) == 0 || pack.geometry.is_template(index) {
-            return Ok(());
-        }
-        let patches = Arc::make_mut(&mut self.patches);
-        if let Some(old) = pack.edits.get(index).and_then(|edit| edit.patch) {
-            patches.remove(old);
+            return;
         }
         let moved =
             if record.flags & Record::MEDIUM == 0 { Patch::Overlay(collider) } else { Patch::MediumMesh(collider) };
-        let bounds = pack.geometry.bounds(index, patches.anchor());
+        let bounds = pack.geometry.bounds(index, self.patches.anchor());
         let margin = pack.geometry.mesh(index).map_or(0.0, |mesh| {
             crossing_margin(mesh, &pack.geometry.pose(index), pack.pack().origin(), self.units_per_metre)
         });
-        let patch = bounds.map(|bounds| patches.insert(moved, record.reached_from(&bounds, self.up, margin)));
-        pack.edit(index, |edit| edit.patch = patch);
-        Ok(())
+        if let Some(bounds) = bounds.filter(|_| !pack.geometry.is_as_baked(index)) {
+            let reach = record.reached_from(&bounds, self.up, margin);
+            Arc::make_mut(&mut self.patches).put(Patches::id_of(collider), moved, reach);
+        }
+    }
+
+    /// Takes an overlay or a medium out of the patches, if it is among them.
+    pub(super) fn forget_reach(&mut self, collider: Collider) {
+        let id = Patches::id_of(collider);
+        if self.patches.find(id).is_some() {
+            Arc::make_mut(&mut self.patches).remove(id);
+        }
     }
 }
 
-/// The pose that a transform, which is relative to the world's `origin`, gives a collider.
-fn pose_for(pack: &LoadedPack, index: u32, origin: [f64; 3], Transform(transform): Transform) -> Result<Pose, Error> {
+/// A collider's transform in the configuration's coordinates, from one that is relative to the world's `origin`.
+fn absolute_for(
+    pack: &LoadedPack,
+    index: u32,
+    origin: [f64; 3],
+    Transform(transform): Transform,
+) -> Result<DAffine3, Error> {
     if pack.geometry.terrain(index).is_some() {
         return Err(Error::invalid(format!("`{}` is a terrain, which stays where it was baked", pack.name(index))));
     }
     if !transform.as_affine3a().is_finite() {
         return Err(Error::invalid(format!("the transform for `{}` is not finite", pack.name(index))));
     }
-    Ok(Pose::new(&(DAffine3::from_translation(origin.into()) * transform)))
+    Ok(DAffine3::from_translation(origin.into()) * transform)
 }

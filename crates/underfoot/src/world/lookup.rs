@@ -26,20 +26,28 @@ impl ColliderInfo<'_> {
 }
 
 impl World {
-    /// The collider with this name, in the oldest pack that has one, else among the plain ones added at run time. Look it up
+    /// The collider with this name, in the pack that has one, else among the plain ones added at run time. Look it up
     /// once, and keep the handle. Letter case matters, but not whether its accents are composed (NFC) or apart (NFD).
     ///
     /// # Errors
     ///
-    /// If there is none. The message names a near miss.
+    /// If there is none, and then the message names a near miss. If several packs have one: ask [`World::collider_in`].
     pub fn collider(&self, name: &str) -> Result<Collider, Error> {
-        let baked = |name: &str| self.packs.iter().find_map(|pack| pack.handle(pack.tables().collider_named(name)?));
+        let mut baked = self.packs.iter().filter_map(|pack| baked_named(pack, name));
+        if let Some(found) = baked.next() {
+            let others = baked.count();
+            if others > 0 {
+                let message = format!("{} loaded packs have a collider named `{name}`: say which pack", others + 1);
+                return Err(Error::new(ErrorKind::Ambiguous, message));
+            }
+            return Ok(found);
+        }
         let plain = self.packs.plain();
         let added = |name: &str| {
             let mut named = plain.edits.iter().filter(|&(index, _)| plain.name(index) == name);
             named.find_map(|(index, _)| plain.handle(index))
         };
-        let found = encodings(name).find_map(|name| baked(&name).or_else(|| added(&name)));
+        let found = encodings(name).find_map(|name| added(&name));
         found.ok_or_else(|| Error::unknown("collider", name, self.infos().map(|info| info.name())))
     }
 
@@ -50,8 +58,7 @@ impl World {
     /// If the pack is not loaded, or has none.
     pub fn collider_in(&self, pack: PackId, name: &str) -> Result<Collider, Error> {
         let pack = self.packs.by_id(pack)?;
-        let found = encodings(name).find_map(|name| pack.handle(pack.tables().collider_named(&name)?));
-        found.ok_or_else(|| Error::unknown("collider", name, infos_of(pack).map(|info| info.name())))
+        baked_named(pack, name).ok_or_else(|| Error::unknown("collider", name, infos_of(pack).map(|info| info.name())))
     }
 
     /// Of the colliders whose node has this name, the one at a position: the node's own position in the world, or any point
@@ -95,6 +102,10 @@ impl World {
     fn infos(&self) -> impl Iterator<Item = ColliderInfo<'_>> {
         self.packs.with_plain().flat_map(infos_of)
     }
+}
+
+fn baked_named(pack: &LoadedPack, name: &str) -> Option<Collider> {
+    encodings(name).find_map(|name| pack.handle(pack.tables().collider_named(&name)?))
 }
 
 fn infos_of(pack: &LoadedPack) -> impl Iterator<Item = ColliderInfo<'_>> {

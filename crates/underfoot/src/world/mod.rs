@@ -11,6 +11,7 @@ mod patch_edits;
 pub(crate) mod patches;
 mod rule_edits;
 pub(crate) mod rules;
+mod save;
 mod shared;
 mod streaming;
 mod transform;
@@ -26,6 +27,8 @@ use self::loaded::{LoadedPack, Packs, Palette};
 pub use self::patch_edits::Volume;
 use self::patches::Patches;
 use self::rules::WorldRules;
+use self::save::DeltaNumbers;
+pub use self::save::{Restored, Save};
 pub use self::shared::Shared;
 pub use self::transform::Transform;
 use crate::{Error, Pack, SurfaceId};
@@ -41,6 +44,7 @@ use crate::{Error, Pack, SurfaceId};
 /// | Answer hits | [`resolve`](Self::resolve), [`answer`](Self::answer), [`explain`](Self::explain) |
 /// | Read what an id means | [`surface_info`](Self::surface_info), [`effect_info`](Self::effect_info), [`asset_name`](Self::asset_name) |
 /// | Edit | [`set_surface`](Self::set_surface), [`set_condition`](Self::set_condition), [`set_transform`](Self::set_transform), [`spawn`](Self::spawn), [`add_volume`](Self::add_volume) |
+/// | Save and send | [`save`](Self::save), [`restore`](Self::restore), [`delta_since`](Self::delta_since), [`apply_delta`](Self::apply_delta) |
 /// | Stream | [`load`](Self::load), [`unload`](Self::unload), [`reload`](Self::reload), [`set_origin`](Self::set_origin) |
 ///
 /// ```
@@ -71,6 +75,7 @@ pub struct World {
     pub(crate) threads: bool,
     pub(crate) revision: u64,
     pub(crate) packs_have_media: bool,
+    pub(crate) delta_numbers: DeltaNumbers,
 }
 
 impl World {
@@ -98,6 +103,7 @@ impl World {
             threads: true,
             revision: salt,
             packs_have_media: false,
+            delta_numbers: DeltaNumbers::default(),
         };
         world.load(pack).expect("an empty world has room for any pack");
         world

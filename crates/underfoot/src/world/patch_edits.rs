@@ -84,9 +84,8 @@ impl World {
         };
         let added = AddedVolume { shape, surface, replaces: replaces.clone() };
         let patch = if is_medium { Patch::MediumVolume(added) } else { Patch::Volume(added) };
-        let bounds = shape.bounds(self.patches.anchor());
         self.note_edit();
-        Ok(Arc::make_mut(&mut self.patches).insert(patch, bounds))
+        Ok(Arc::make_mut(&mut self.patches).add(patch))
     }
 
     /// Paints a round patch of a terrain with a surface, over its layers and older paint, and under its trees and overlays.
@@ -114,12 +113,9 @@ impl World {
             return Err(Error::invalid("paint needs a finite centre and a finite radius of at least 0"));
         }
         let radius = f64::from(radius);
-        let mut bounds = Shape::sphere(center, radius).bounds(self.patches.anchor());
-        // Height does not matter to paint. These ends leave the areas that the BVH compares finite.
-        (bounds.min[self.up], bounds.max[self.up]) = (-1e18, 1e18);
         let patch = Patch::Paint { terrain, center: level_axes(self.up).map(|axis| center[axis]), radius, surface };
         self.note_edit();
-        Ok(Arc::make_mut(&mut self.patches).insert(patch, bounds))
+        Ok(Arc::make_mut(&mut self.patches).add(patch))
     }
 
     /// Removes what [`World::add_volume`] or [`World::paint`] added.
@@ -128,8 +124,12 @@ impl World {
     ///
     /// If it is gone already.
     pub fn remove_patch(&mut self, patch: PatchId) -> Result<(), Error> {
+        if !self.patches.find(patch).is_some_and(Patch::is_added) {
+            return Err(Error::stale("volume or paint"));
+        }
         self.note_edit();
-        Arc::make_mut(&mut self.patches).remove(patch).map(drop).ok_or_else(|| Error::stale("volume or paint"))
+        Arc::make_mut(&mut self.patches).remove(patch);
+        Ok(())
     }
 
     /// Whether paint on one collider goes on to another, since they are tiles of one terrain.

@@ -1,5 +1,6 @@
 //! What lies over colliders and was put there at run time: volumes, paint, media, and overlays that moved.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use underfoot_format::bvh::Bounds;
@@ -12,7 +13,7 @@ use crate::geometry::DynamicBvh;
 use crate::prefetch::prefetch_whole;
 use crate::{Collider, PatchId, SurfaceId};
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) enum Patch {
     Volume(AddedVolume),
     MediumVolume(AddedVolume),
@@ -27,7 +28,7 @@ pub(crate) enum Patch {
     MediumMesh(Collider),
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct AddedVolume {
     pub shape: Shape,
     pub surface: SurfaceId,
@@ -35,6 +36,11 @@ pub(crate) struct AddedVolume {
 }
 
 impl Patch {
+    /// Whether it is a volume or paint, and not a collider's reach.
+    pub fn is_added(&self) -> bool {
+        !matches!(self, Self::Overlay(_) | Self::MediumMesh(_))
+    }
+
     fn is_medium(&self) -> bool {
         matches!(self, Self::MediumVolume(_) | Self::MediumMesh(_))
     }
@@ -51,8 +57,8 @@ struct Entry {
 
 /// Cells along a side of the occupancy grid: 32 KiB.
 const OCCUPANCY_SIDE: u32 = 512;
-/// An id has this many bits of its entry's index under its serial number.
-const INDEX_BITS: u32 = 26;
+/// How many bits of serial numbers are left to a world before they reach those of a world with the next salt.
+const SERIAL_BITS: u32 = 29;
 
 #[derive(Clone)]
 pub(crate) struct Patches {
@@ -60,7 +66,9 @@ pub(crate) struct Patches {
     up: usize,
     entries: Vec<Option<Entry>>,
     free: Vec<u32>,
-    serial: u64,
+    index_of: BTreeMap<PatchId, u32>,
+    /// The id of the newest volume or paint.
+    pub serial: u64,
     bvh: DynamicBvh,
     cells: PatchCells,
     occupancy: Occupancy,
@@ -74,14 +82,15 @@ pub(crate) struct Patches {
 }
 
 impl Patches {
-    /// Serial numbers start where the salt says, in the lower half of their range, so another world's ids are not these.
+    /// Serial numbers start where the salt says, so another world's ids are not these.
     pub fn new(anchor: [f64; 3], up: usize, salt: u32) -> Self {
         Self {
             anchor,
             up,
             entries: Vec::new(),
             free: Vec::new(),
-            serial: u64::from(salt) << (31 - INDEX_BITS),
+            index_of: BTreeMap::new(),
+            serial: u64::from(salt) << SERIAL_BITS,
             bvh: DynamicBvh::default(),
             cells: PatchCells::new(up),
             occupancy: Occupancy::EMPTY,
@@ -90,6 +99,12 @@ impl Patches {
             stale_marks: 0,
             media: 0,
         }
+    }
+
+    /// The id of an overlay or a medium that has moved. It takes no serial number, so it depends on no history of edits,
+    /// and its top bit is set, which no serial number's is.
+    pub fn id_of(collider: Collider) -> PatchId {
+        PatchId::from_bits(collider.to_bits()).expect("no handle is 0")
     }
 
     #[inline]
@@ -166,11 +181,51 @@ impl Patches {
         self.entries.iter().flatten().map(|entry| (entry.id, &entry.patch))
     }
 
-    pub fn insert(&mut self, patch: Patch, bounds: Bounds) -> PatchId {
-        let index = self.free.pop().unwrap_or(self.entries.len() as u32);
+    /// The volumes and the paint, oldest first.
+    pub fn added(&self) -> impl Iterator<Item = (PatchId, &Patch)> {
+        let all = self.index_of.values().filter_map(|&index| self.get(index));
+        all.filter(|(_, patch)| patch.is_added())
+    }
+
+    pub fn find(&self, id: PatchId) -> Option<&Patch> {
+        self.get(*self.index_of.get(&id)?).map(|(_, patch)| patch)
+    }
+
+    /// Adds a volume or paint, as the newest.
+    pub fn add(&mut self, patch: Patch) -> PatchId {
         self.serial += 1;
+        let id = PatchId::from_bits(self.serial).expect("serial numbers start at 1");
+        self.put_added(id, patch);
+        id
+    }
+
+    /// Gives a volume or paint an id, in place of any that had it.
+    pub fn put_added(&mut self, id: PatchId, patch: Patch) {
+        let bounds = match patch {
+            Patch::Volume(ref volume) | Patch::MediumVolume(ref volume) => volume.shape.bounds(self.anchor),
+            Patch::Paint { center, radius, .. } => self.bounds_of_paint(center, radius),
+            Patch::Overlay(_) | Patch::MediumMesh(_) => unreachable!("a mesh has its collider's bounds"),
+        };
+        self.put(id, patch, bounds);
+    }
+
+    fn bounds_of_paint(&self, center: [f64; 2], radius: f64) -> Bounds {
+        let mut point = self.anchor;
+        for (axis, coordinate) in level_axes(self.up).into_iter().zip(center) {
+            point[axis] = coordinate;
+        }
+        let mut bounds = Shape::sphere(point, radius).bounds(self.anchor);
+        // Height does not matter to paint. These ends leave the areas that the BVH compares finite.
+        bounds.min[self.up] = -1e18;
+        bounds.max[self.up] = 1e18;
+        bounds
+    }
+
+    pub fn put(&mut self, id: PatchId, patch: Patch, bounds: Bounds) {
+        self.remove(id);
+        let index = self.free.pop().unwrap_or(self.entries.len() as u32);
+        self.index_of.insert(id, index);
         self.media += usize::from(patch.is_medium());
-        let id = PatchId::from_bits(self.serial << INDEX_BITS | u64::from(index)).expect("serial numbers start at 1");
         self.entries.resize(self.entries.len().max(index as usize + 1), None);
         self.entries[index as usize] = Some(Entry { patch, id, bounds, leaf: self.bvh.insert(bounds, index) });
 
@@ -181,12 +236,11 @@ impl Patches {
         } else {
             self.rebuild_grids();
         }
-        id
     }
 
     pub fn remove(&mut self, id: PatchId) -> Option<Patch> {
-        let index = (id.to_bits() % (1 << INDEX_BITS)) as u32;
-        let entry = self.entries.get_mut(index as usize)?.take_if(|entry| entry.id == id)?;
+        let index = self.index_of.remove(&id)?;
+        let entry = self.entries[index as usize].take()?;
         self.bvh.remove(entry.leaf);
         self.cells.remove(&entry.bounds, index);
         self.free.push(index);
@@ -202,7 +256,10 @@ impl Patches {
     fn rebuild_grids(&mut self) {
         let all = self.entries.iter().flatten().fold(Bounds::EMPTY, |all, entry| all.join(&entry.bounds));
         let [width, depth] = level_axes(self.up).map(|axis| all.max[axis] - all.min[axis]);
-        self.extent = if self.is_empty() { all } else { all.grown([width.max(depth) / 2.0; 3]) };
+        let roomy = if self.is_empty() { all } else { all.grown([width.max(depth) / 2.0; 3]) };
+        // A patch at infinity makes an end NaN. Nothing would fit that, and each new patch would rebuild the grids.
+        let (min, max) = (roomy.min.map(|end| end.max(f32::NEG_INFINITY)), roomy.max.map(|end| end.min(f32::INFINITY)));
+        self.extent = Bounds { min, max };
         self.stale_marks = 0;
         self.occupancy = Occupancy::over(&self.extent, self.up, OCCUPANCY_SIDE);
         self.occupancy_bits.clear();

@@ -7,10 +7,17 @@ use underfoot_format::rules::MAX_FACTOR;
 use super::World;
 use crate::{ConditionId, EffectId, Error, ImpactId, SurfaceId};
 
-fn check_factor(what: &str, factor: Option<f32>) -> Result<(), Error> {
+pub(super) fn check_factor(what: &str, factor: Option<f32>) -> Result<(), Error> {
     match factor.filter(|value| !(0.0..=MAX_FACTOR).contains(value)) {
         Some(value) => Err(Error::invalid(format!("a {what} is from 0 to {MAX_FACTOR}, not {value}"))),
         None => Ok(()),
+    }
+}
+
+pub(super) fn check_amount(amount: f32) -> Result<(), Error> {
+    match amount {
+        0.0..=1.0 => Ok(()),
+        _ => Err(Error::invalid(format!("a condition's amount is from 0 to 1, not {amount}"))),
     }
 }
 
@@ -115,11 +122,13 @@ impl World {
     ///
     /// If the amount is not from 0 to 1, or the world has no such condition.
     pub fn set_condition_amount(&mut self, condition: ConditionId, amount: f32) -> Result<(), Error> {
-        if !(0.0..=1.0).contains(&amount) {
-            return Err(Error::invalid(format!("a condition's amount is from 0 to 1, not {amount}")));
-        }
+        check_amount(amount)?;
+        self.set_amounts(&[(condition, amount)])
+    }
+
+    pub(super) fn set_amounts(&mut self, amounts: &[(ConditionId, f32)]) -> Result<(), Error> {
         let was_partial = self.rules.conditions.any_is_partial();
-        if self.rules.set_amount(condition, amount)? {
+        if self.rules.set_amounts(amounts)? {
             if !(was_partial && self.rules.conditions.any_is_partial()) {
                 self.rebuild_palettes();
             }

@@ -1,10 +1,8 @@
 //! Loading, unloading and reloading packs.
 
-use std::sync::Arc;
-
 use underfoot_format::rules::Rules;
 
-use super::loaded::LoadedPack;
+use super::loaded::{LoadedPack, NameKind};
 use super::rules::{Catalog, Notice};
 use super::{World, rebuild_palette};
 use crate::{Collider, Error, Pack, PackId};
@@ -57,7 +55,11 @@ impl World {
         let moved: Vec<Collider> = new.geometry.moves().iter().filter_map(|moved| new.handle(moved.collider)).collect();
         self.packs.put(new);
 
-        let mut notices = self.rules.bindings.lost(old.tables(), pack.tables());
+        let mut notices = Vec::new();
+        for kind in NameKind::ALL {
+            let bindings = &self.rules.bindings;
+            notices.extend(bindings.unused(kind, &bindings.in_use(kind, [old.tables()]), [pack.tables()]));
+        }
         notices.extend(losses.colliders.into_iter().map(Notice::ColliderGone));
         let before = self.rules.catalog.clone();
         let index = old.handles.pack_index();
@@ -65,11 +67,8 @@ impl World {
         notices.extend(self.rejoin(index, |catalog, all| catalog.replace(index as u16, rules, all)));
         notices.extend(self.rules.catalog.undefined_since(&before));
 
-        for patch in old.edits.iter().filter_map(|(_, edit)| edit.patch) {
-            Arc::make_mut(&mut self.patches).remove(patch);
-        }
         for collider in moved {
-            self.follow_reach(collider)?;
+            self.follow_reach(collider);
         }
         notices.extend(losses.edits.into_iter().chain(self.sweep_patches()).map(Notice::EditDropped));
         notices.dedup();
@@ -82,15 +81,21 @@ impl World {
     }
 
     fn admit(&self, pack: &Pack) -> Result<(), Error> {
-        if usize::from(pack.rules().settings.up) != self.up {
-            return Err(Error::invalid("the pack's `up` is not that of the world's other packs"));
+        let settings = pack.rules().settings;
+        self.check_coordinates("pack", settings.up, settings.units_per_metre)?;
+        self.rules.catalog.check_room_for(pack.rules())
+    }
+
+    /// Refuses a pack or a save whose positions would mean something else here.
+    pub(super) fn check_coordinates(&self, what: &str, up: u8, units: f32) -> Result<(), Error> {
+        if usize::from(up) != self.up {
+            return Err(Error::invalid(format!("the {what}'s `up` is not that of the world's other packs")));
         }
-        let units = pack.rules().settings.units_per_metre;
         if units != self.units_per_metre {
             let own = self.units_per_metre;
-            return Err(Error::invalid(format!("the pack's `units_per_metre` is {units}, and the world's is {own}")));
+            return Err(Error::invalid(format!("the {what}'s `units_per_metre` is {units}, and the world's is {own}")));
         }
-        self.rules.catalog.check_room_for(pack.rules())
+        Ok(())
     }
 
     /// Brings the rules and the palettes in line with the pack that has come to or gone from `index`. `change` is given the

@@ -5,12 +5,18 @@ mod collisions;
 mod counting;
 mod decals;
 mod effects;
+mod engine;
 mod feet;
+mod game;
 mod level;
 mod marks;
 mod media;
 mod park;
+mod rollback;
+mod saves;
 mod schedules;
+#[path = "../runtime/sealing.rs"]
+mod sealing;
 mod travel;
 mod tyres;
 mod units;

@@ -6,6 +6,7 @@
 mod agreement;
 mod level;
 mod naive;
+mod sealing;
 mod yard;
 
 mod casts;
@@ -19,6 +20,7 @@ mod random_edits;
 mod random_levels;
 mod responses;
 mod rule_edits;
+mod saves;
 mod small_stacks;
 mod stories;
 mod streaming;

@@ -30,7 +30,7 @@ fn packs_join_by_name_and_the_oldest_definition_wins() {
     let (tile, notices) = world.load(beach()).unwrap();
     assert_eq!(notices, [Notice::SurfaceDiffers("mud".into()), Notice::FallbackDiffers]);
     let sands = world.collider_in(tile, "Lawn").unwrap();
-    assert_eq!((world.collider("Lawn"), world.pack_of(sands)), (Ok(lawn), Some(tile)));
+    assert_eq!((world.collider_in(yard, "Lawn"), world.pack_of(sands)), (Ok(lawn), Some(tile)));
     assert_eq!([says(&world, BEACH, None), says(&world, BEACH, sands)], ["sand by terrain"; 2]);
     let across_the_seam = ask(&world, Hit::at([63.0, 0.0, 40.0]).on(lawn)).0;
     assert_eq!((across_the_seam.surface, across_the_seam.friction), (mud, 0.25));

@@ -1,5 +1,6 @@
 //! The crowd: walkers, and when their feet are due.
 
+mod saved;
 mod stepping;
 mod values;
 
@@ -32,6 +33,18 @@ struct Record {
 }
 
 impl Record {
+    fn new(settings: WalkerSettings, first: usize, turn: u16) -> Self {
+        Self {
+            settings,
+            first,
+            turn,
+            is_active: true,
+            state: 0,
+            last_sounds: LastSounds::default(),
+            counts: StepCounts::default(),
+        }
+    }
+
     fn refusal(&self) -> Option<Skip> {
         let allowed = self.settings.allowed_states;
         let is_allowed = allowed == 0 || (self.state < u64::BITS && allowed & (1 << self.state) != 0);
@@ -56,7 +69,7 @@ struct FootState {
 /// Walkers, whose steps come from your animations' events or from the distance that they move.
 ///
 /// Walkers may be added, changed and removed at any time, between a frame's two calls too.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Crowd {
     random: Random,
     added: u64,
@@ -81,6 +94,11 @@ pub struct Crowd {
     blended: Box<Batch>,
     counts: StepCounts,
 }
+
+clone_in_place!(Crowd {
+    random, added, units_per_metre, slots, records, to_next_step, last_steps, rows, feet, due, cap, queue, dequeued, counts;
+    scratch, sampled, blended
+});
 
 impl Crowd {
     pub(super) fn new(random: Random, slots: HandleSlots) -> Self {
@@ -117,16 +135,7 @@ impl Crowd {
         let turn = self.random.fork(self.added).below(settings.feet.into()) as u16;
         let share = (self.random.phase(self.added, 1 << 24) + 1) as f32 / (1 << 24) as f32;
         self.added += 1;
-        let record = Record {
-            settings,
-            first,
-            turn,
-            is_active: true,
-            state: 0,
-            last_sounds: LastSounds::default(),
-            counts: StepCounts::default(),
-        };
-        set_or_push(&mut self.records, walker.index(), record);
+        set_or_push(&mut self.records, walker.index(), Record::new(settings, first, turn));
         set_or_push(&mut self.to_next_step, walker.index(), settings.pace(self.units_per_metre) * share);
         set_or_push(&mut self.last_steps, walker.index(), None);
         for row in first..first + usize::from(settings.feet) {

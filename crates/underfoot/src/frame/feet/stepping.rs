@@ -9,7 +9,8 @@ use crate::frame::effects::{EffectPlayer, EffectRequest, Outcome};
 use crate::frame::given::non_negative;
 use crate::frame::{Contacts, Foot, Sound, Who};
 use crate::prefetch::prefetch_whole;
-use crate::{Scratch, Source, World};
+use crate::stored::{Reader, Stored, Writer, stored};
+use crate::{Error, Scratch, Source, World};
 
 /// How many steps ahead a walker is fetched. Playing a step takes tens of nanoseconds, and a miss to memory over a hundred.
 const AHEAD: usize = 8;
@@ -66,6 +67,27 @@ pub(super) struct Queued {
     /// When it came, and the origin that it is relative to.
     since: Time,
     origin: [f64; 3],
+}
+
+impl Queued {
+    pub fn foot(&self) -> Foot {
+        self.footfall.foot()
+    }
+}
+
+stored!(Queued { footfall, since, origin });
+
+impl Stored for Footfall {
+    fn write(&self, writer: &mut Writer) {
+        match *self {
+            Self::Contact(contact) => writer.put(&(false, contact)),
+            Self::Cast(cast) => writer.put(&(true, cast)),
+        }
+    }
+
+    fn read(reader: &mut Reader) -> Result<Self, Error> {
+        if reader.get()? { reader.get().map(Self::Cast) } else { reader.get().map(Self::Contact) }
+    }
 }
 
 /// A step in one of the frame's batches.
@@ -243,7 +265,7 @@ impl Crowd {
     }
 
     #[inline]
-    fn row(&self, foot: Foot) -> Option<usize> {
+    pub(super) fn row(&self, foot: Foot) -> Option<usize> {
         let record = self.record(foot.walker)?;
         (foot.index < record.settings.feet.into()).then(|| record.first + foot.index as usize)
     }

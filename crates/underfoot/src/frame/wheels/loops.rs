@@ -5,13 +5,15 @@ use glam::{DVec3, Vec3};
 use super::sample::Details;
 use super::tracks::TrailEnd;
 use super::{Fleet, WheelContact};
+use crate::frame::backlog::{Owner, Running};
 use crate::frame::clock::nanoseconds;
 use crate::frame::effects::runner_up;
 use crate::frame::given::non_negative;
 use crate::frame::loops::{LoopCommand, LoopSet, Mix, Playing, Settling};
 use crate::frame::random::Random;
 use crate::frame::{Loop, LoopKind, Vehicle, Wheel};
-use crate::{Circumstances, ImpactId, World};
+use crate::stored::{Reader, Writer};
+use crate::{Circumstances, Error, ImpactId, World};
 
 /// In metres. A wheel that has moved less stands still.
 pub(super) const STILL: f32 = 1e-3;
@@ -39,6 +41,19 @@ pub(super) struct WheelLoops {
 }
 
 impl WheelLoops {
+    pub fn write(&self, writer: &mut Writer, has_loops: bool) {
+        writer.put(&self.position);
+        writer.put(&has_loops.then_some((self.sets, self.trail)));
+    }
+
+    /// Also gives whether the wheel has loops.
+    pub fn read(reader: &mut Reader) -> Result<(Self, bool), Error> {
+        let position = reader.get()?;
+        let running: Option<_> = reader.get()?;
+        let (sets, trail) = running.unwrap_or_default();
+        Ok((Self { position, sets, trail }, running.is_some()))
+    }
+
     pub fn stop(&mut self, wheel: Wheel, commands: &mut Vec<Loop>) {
         for (kind, set) in KINDS.into_iter().zip(&mut self.sets) {
             set.stop(|command| commands.push(loop_of(wheel, kind, command)));
@@ -53,7 +68,7 @@ impl WheelLoops {
     }
 }
 
-fn loop_of(wheel: Wheel, kind: LoopKind, command: LoopCommand) -> Loop {
+pub(in crate::frame) fn loop_of(wheel: Wheel, kind: LoopKind, command: LoopCommand) -> Loop {
     let LoopCommand { channel, action, changed, playing } = command;
     let Playing { effect, strength, sound, volume, pitch, dust } = playing;
     Loop { wheel, kind, channel, action, changed, effect, strength, sound, volume, pitch, dust }
@@ -126,9 +141,28 @@ impl Fleet {
         }
     }
 
+    /// In the order of the vehicles and not of their rows, which a save does not keep.
     pub(in crate::frame) fn visit_loops(&mut self, visit: &mut dyn FnMut(DVec3, &mut LoopSet)) {
-        for (_, loops) in self.states.iter().zip(&mut self.running).filter(|(state, _)| state.has_loops) {
+        let rows = self.slots.iter().flat_map(|vehicle| self.records[vehicle.index as usize].rows());
+        for row in rows.filter(|&row| self.states[row].has_loops) {
+            let loops = &mut self.running[row];
             loops.sets.iter_mut().for_each(|set| visit(loops.position, set));
+        }
+    }
+
+    /// Visits the loops that the engine has been told to start, and not yet to stop.
+    pub(in crate::frame) fn visit_running(&self, visit: &mut dyn FnMut(Running)) {
+        for vehicle in self.vehicles() {
+            let rows = (0..).zip(self.records[vehicle.index()].rows());
+            for (index, row) in rows.filter(|&(_, row)| self.states[row].has_loops) {
+                for (kind, set) in KINDS.into_iter().zip(&self.running[row].sets) {
+                    let owner = Owner::Wheel(vehicle.wheel(index), kind);
+                    set.told().for_each(|(channel, playing)| visit(Running { owner, channel, playing }));
+                }
+            }
+        }
+        for &Loop { wheel, kind, channel, effect, .. } in &self.stopped {
+            visit(Running { owner: Owner::Wheel(wheel, kind), channel, playing: Playing::silent(effect) });
         }
     }
 

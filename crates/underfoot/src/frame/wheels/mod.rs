@@ -4,6 +4,7 @@ mod casting;
 mod loops;
 mod sample;
 mod sampling;
+mod saved;
 mod schedule;
 mod tracks;
 mod travel;
@@ -14,6 +15,7 @@ use std::ops::Range;
 use glam::DVec3;
 
 use self::loops::WheelLoops;
+pub(super) use self::loops::loop_of;
 use self::sample::Details;
 use self::sampling::Sampling;
 use self::schedule::Schedule;
@@ -48,6 +50,10 @@ struct Record {
 }
 
 impl Record {
+    fn new(settings: VehicleSettings, first: usize) -> Self {
+        Self { settings, first, turn: 0, surface: None, is_changed: false, has_wheel_settings: false }
+    }
+
     #[inline]
     fn rows(&self) -> Range<usize> {
         self.first..self.first + usize::from(self.settings.wheels)
@@ -64,7 +70,7 @@ impl Record {
 ///
 /// No grounded wheel's answer is older than its vehicle's [jittered interval](Fleet::jittered_interval) × its wheels, plus
 /// one frame. Vehicles may be added, changed and removed at any time, between a frame's two calls too.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Fleet {
     random: Random,
     now: Time,
@@ -90,6 +96,12 @@ pub struct Fleet {
     sampling: Sampling,
     tracks: Tracks,
 }
+
+clone_in_place!(Fleet {
+    random, now, slots, records, schedule, travel, rows, states, details, wheel_settings, running, contacts, origin, due,
+    due_in_turn, stopped, sampling;
+    waits_for_voices, tracks
+});
 
 impl Fleet {
     pub(super) fn new(random: Random, slots: HandleSlots) -> Self {
@@ -126,7 +138,7 @@ impl Fleet {
         settings.check()?;
         let vehicle = Vehicle(self.slots.allocate());
         let first = self.rows.allocate(settings.wheels);
-        let record = Record { settings, first, turn: 0, surface: None, is_changed: false, has_wheel_settings: false };
+        let record = Record::new(settings, first);
         set_or_push(&mut self.records, vehicle.index(), record);
         for row in record.rows() {
             set_or_push(&mut self.states, row, WheelState::NEW);

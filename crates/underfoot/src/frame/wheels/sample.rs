@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::{Fleet, WheelContact};
 use crate::frame::given::{direction, unit_normal};
+use crate::stored::stored;
 use crate::{Answers, Blend, Cast, NO_SURFACE, SurfaceId, World};
 
 /// How far above and below an engine's contact the ground under a tread is looked for, as a share of the tread's width.
@@ -17,6 +18,8 @@ pub(super) struct Details {
     pub depth: f32,
     pub sheltered: bool,
 }
+
+stored!(Details { blend, medium, depth, sheltered });
 
 impl Details {
     pub const NONE: Self = Self { blend: None, medium: None, depth: 0.0, sheltered: false };

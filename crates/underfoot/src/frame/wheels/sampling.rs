@@ -33,7 +33,7 @@ pub(super) struct Accepted {
 }
 
 /// Working memory.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Sampling {
     contacts: Vec<Accepted>,
     pub casts: Vec<Accepted>,
@@ -46,6 +46,8 @@ pub(super) struct Sampling {
     /// By surface. All 0 between vehicles.
     tally: Vec<u16>,
 }
+
+clone_in_place!(Sampling { samples; contacts, casts, blended, changed, tally });
 
 impl Sampling {
     pub fn new() -> Self {

@@ -4,13 +4,15 @@
 //! jitters, and the vehicles that share an interval and a jitter have evenly spread phases, which they keep for good.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BinaryHeap;
 
 use super::AHEAD;
+use crate::Error;
 use crate::frame::clock::{Time, nanoseconds};
-use crate::frame::columns::{select, set_or_push};
+use crate::frame::columns::{Groups, select, set_or_push};
 use crate::frame::random::Random;
 use crate::prefetch::prefetch_whole;
+use crate::stored::{Reader, Writer, damaged, stored};
 
 /// In thousandths of the interval.
 const JITTERS: [u64; 8] = [825, 875, 925, 975, 1025, 1075, 1125, 1175];
@@ -19,11 +21,13 @@ const NEVER: u64 = 1 << 62;
 
 /// Numbers the vehicles that have about the same interval. A number decides a jitter and a phase, and the lowest free one
 /// is taken first, so vehicles that come and go leave the phases even.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 struct IntervalGroup {
     issued: u32,
     free: BinaryHeap<Reverse<u32>>,
 }
+
+clone_in_place!(IntervalGroup { issued, free });
 
 impl IntervalGroup {
     /// Eight groups to each doubling: the float's exponent and its three highest bits.
@@ -52,7 +56,14 @@ struct Timer {
     number: u32,
 }
 
+stored!(Timer { period, tick, next, group, number });
+
 impl Timer {
+    /// That of a free slot.
+    fn never(now: Time) -> Self {
+        Self { period: NEVER, tick: now.plus(NEVER), next: now.plus(NEVER), group: 0, number: 0 }
+    }
+
     /// How many cycles have ended since the last call, or `None` if its interval is 0.
     #[inline]
     fn advance(&mut self, now: Time) -> Option<u64> {
@@ -75,24 +86,26 @@ impl Timer {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Schedule {
     random: Random,
-    groups: BTreeMap<u32, IntervalGroup>,
+    groups: Groups<u32, IntervalGroup>,
     /// By vehicle: when to visit it. That is its timer's `next`, unless a wheel's travel makes it due sooner.
     visits: Vec<Time>,
     timers: Vec<Timer>,
     scratch: Vec<u32>,
 }
 
+clone_in_place!(Schedule { random, groups, visits, timers; scratch });
+
 impl Schedule {
     pub fn new(random: Random) -> Self {
-        Self { random, groups: BTreeMap::new(), visits: Vec::new(), timers: Vec::new(), scratch: Vec::new() }
+        Self { random, groups: Groups::default(), visits: Vec::new(), timers: Vec::new(), scratch: Vec::new() }
     }
 
     pub fn add(&mut self, slot: usize, interval: f32, now: Time) {
         let group = IntervalGroup::key(interval);
-        let number = self.groups.entry(group).or_default().take_number();
+        let number = self.groups.0.entry(group).or_default().take_number();
         let random = self.random.fork(group.into());
         // Each eight numbers share out the eight jitters, starting from a random one.
         let rank = u64::from(number) / 8;
@@ -107,10 +120,8 @@ impl Schedule {
 
     pub fn remove(&mut self, slot: usize, now: Time) {
         let timer = &mut self.timers[slot];
-        self.groups.entry(timer.group).or_default().free.push(Reverse(timer.number));
-        timer.period = NEVER;
-        timer.tick = now.plus(NEVER);
-        timer.next = timer.tick;
+        self.groups.0.entry(timer.group).or_default().free.push(Reverse(timer.number));
+        *timer = Timer::never(now);
         self.visits[slot] = timer.tick;
     }
 
@@ -154,5 +165,53 @@ impl Schedule {
             }
             visit(slot, &mut records[slot], cycles);
         }
+    }
+}
+
+/// The schedule in a save.
+impl Schedule {
+    pub fn write_groups(&self, writer: &mut Writer) {
+        writer.put(&self.random);
+        writer.put_list(self.groups.0.iter().filter(|(_, group)| group.issued > 0), |writer, (key, group)| {
+            let mut free: Vec<u32> = group.free.iter().map(|&Reverse(number)| number).collect();
+            free.sort_unstable();
+            writer.put(key);
+            writer.put(&(group.issued, free));
+        });
+    }
+
+    /// No group has issued more numbers than the fleet has `slots`.
+    pub fn read_groups(&mut self, reader: &mut Reader, slots: usize) -> Result<(), Error> {
+        self.random = reader.get()?;
+        for (key, (issued, free)) in reader.get::<Vec<(u32, (u32, Vec<u32>))>>()? {
+            if issued as usize > slots {
+                return Err(damaged("it has more phases than vehicles"));
+            }
+            self.groups.0.insert(key, IntervalGroup { issued, free: free.into_iter().map(Reverse).collect() });
+        }
+        Ok(())
+    }
+
+    pub fn write_timer(&self, writer: &mut Writer, slot: usize) {
+        writer.put(&self.timers[slot]);
+        writer.put(&self.visits[slot]);
+    }
+
+    /// Adds that of the next slot.
+    pub fn read_timer(&mut self, reader: &mut Reader) -> Result<(), Error> {
+        let timer: Timer = reader.get()?;
+        if timer.period >= NEVER {
+            return Err(damaged("a vehicle's interval is out of range"));
+        }
+        self.timers.push(timer);
+        self.visits.push(reader.get()?);
+        Ok(())
+    }
+
+    /// Adds a free slot.
+    pub fn push_free(&mut self, now: Time) {
+        let timer = Timer::never(now);
+        self.timers.push(timer);
+        self.visits.push(timer.next);
     }
 }

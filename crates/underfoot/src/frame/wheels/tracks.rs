@@ -11,6 +11,7 @@ use crate::frame::given::{non_negative, unit_normal, up};
 use crate::frame::loops::Mix;
 use crate::frame::receiver::{Move, takes_marks, transform_of};
 use crate::frame::{Channel, Commands, LoopKind, SkidMark};
+use crate::stored::stored;
 use crate::{AssetId, Collider, EffectId, Scratch, SurfaceId, Want, World};
 
 /// In metres a second. A wheel that seems to have gone faster has been teleported, and starts a new mark.
@@ -30,6 +31,8 @@ pub(super) struct TrailEnd {
     /// Whether any of the mark has been drawn.
     is_drawn: bool,
 }
+
+stored!(TrailEnd { kind, position, receiver, placed, time, is_drawn });
 
 /// A stretch that lacks its start and its receiver.
 #[derive(Clone, Copy, Debug)]

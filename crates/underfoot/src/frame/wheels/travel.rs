@@ -7,8 +7,10 @@ use std::ops::Range;
 
 use glam::DVec3;
 
+use crate::Error;
 use crate::frame::clock::{Time, nanoseconds};
 use crate::frame::columns::set_or_push;
+use crate::stored::{Reader, Writer, stored};
 
 /// A wheel that went farther than was foreseen, by this share of the sampling distance, shows that its vehicle is speeding
 /// up. It is well over the jitter of a parked vehicle, and a car that pulls away passes it within a sample or two.
@@ -36,7 +38,7 @@ struct Motion {
     is_checked: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Travel {
     /// By slot.
     vehicles: Vec<Motion>,
@@ -46,7 +48,25 @@ pub(super) struct Travel {
     checked: Vec<u32>,
 }
 
+clone_in_place!(Travel { vehicles, wheels; checked });
+stored!(WheelTravel { sample, checked });
+stored!(Motion { speed, last_measured, wait; measured: None, is_speeding_up: false, is_checked: false });
+
 impl Travel {
+    pub fn write(&self, writer: &mut Writer, slot: usize, rows: Range<usize>) {
+        writer.put(&self.vehicles[slot]);
+        self.wheels[rows].iter().for_each(|wheel| writer.put(wheel));
+    }
+
+    /// Adds a vehicle at the next slot, with its wheels at the next rows.
+    pub fn read(&mut self, reader: &mut Reader, wheels: u16) -> Result<(), Error> {
+        self.vehicles.push(reader.get()?);
+        for _ in 0..wheels {
+            self.wheels.push(reader.get()?);
+        }
+        Ok(())
+    }
+
     /// Forgets where a vehicle was and how fast it went, or starts a new one so.
     pub fn reset(&mut self, slot: usize, rows: Range<usize>, now: Time) {
         let unknown = Motion {

@@ -6,9 +6,9 @@ use underfoot_format::collider::{Collider as Record, Route};
 use underfoot_format::slot::Code;
 
 use super::runtime_slot;
+use crate::SurfaceId;
 use crate::answer::sources::{Own, first_own};
 use crate::geometry::Geometry;
-use crate::{PatchId, SurfaceId};
 
 /// In a route's flags: no handle stands for the collider, as once it is gone.
 pub(super) const NO_HANDLE: u32 = 1 << 7;
@@ -18,7 +18,7 @@ const EDIT_SHIFT: u32 = 8;
 pub(super) const NO_ROUTE: Route = Route::fixed(Code::INVALID, NO_HANDLE);
 
 /// A collider with no geometry, added at run time.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct PlainCollider {
     pub name: Arc<str>,
     pub tag: Option<SurfaceId>,
@@ -40,8 +40,6 @@ pub(crate) struct Edit {
     /// Oldest first.
     pub materials: Vec<MaterialOverride>,
     pub decals: Option<bool>,
-    /// Where a moved overlay or medium is among the world's patches.
-    pub patch: Option<PatchId>,
 }
 
 impl Edit {

@@ -5,11 +5,13 @@
 //! passes with a chance of one in 2²⁹. In a pack that nothing was spawned in and that was never reloaded, the slot is the
 //! collider's index and its generation is 0, so one XOR and one comparison check a whole handle.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use underfoot_format::{MAX_COLLIDERS, NONE};
 
-use crate::{Collider, PackId};
+use crate::stored::damaged;
+use crate::{Collider, Error, ErrorKind, PackId};
 
 const SLOT_BITS: u32 = 24;
 /// Where a pack's key, which is its index and its salt, starts.
@@ -21,6 +23,13 @@ pub(crate) const MAX_PACKS: usize = 1 << 10;
 #[inline(always)]
 pub(crate) fn pack_index(handle: u64) -> usize {
     (handle >> KEY_SHIFT) as usize % MAX_PACKS
+}
+
+/// The generation of a slot that has had them all, and takes no more colliders.
+const RETIRED: u32 = 1 << 16;
+
+pub(super) fn full() -> Error {
+    Error::new(ErrorKind::Limit, format!("a pack has at most {MAX_COLLIDERS} colliders"))
 }
 
 #[derive(Clone, Copy)]
@@ -35,15 +44,40 @@ struct HandleSlots {
     slots: Vec<HandleSlot>,
     /// By collider.
     slot_of: Vec<u32>,
-    /// The removed colliders that were added at run time. They keep their slots, a generation on.
-    free: Vec<u32>,
+    /// The removed colliders that were added at run time. They keep their slots, a generation on. The lowest is taken first, so
+    /// that a world which was restored gives out the handles that the saved one would have.
+    free: BTreeSet<u32>,
 }
 
 impl HandleSlots {
     /// The slots that `count` baked colliders have without a table.
     fn identity(count: usize) -> Self {
         let slots = (0..count as u32).map(|collider| HandleSlot { collider, generation: 0 }).collect();
-        Self { slots, slot_of: (0..count as u32).collect(), free: Vec::new() }
+        Self { slots, slot_of: (0..count as u32).collect(), free: BTreeSet::new() }
+    }
+
+    /// Gives a slot to the next index.
+    fn push(&mut self) -> Result<u32, Error> {
+        if self.slots.len() >= MAX_COLLIDERS {
+            return Err(full());
+        }
+        let collider = self.slot_of.len() as u32;
+        self.slot_of.push(self.slots.len() as u32);
+        self.slots.push(HandleSlot { collider, generation: 0 });
+        Ok(collider)
+    }
+
+    fn set(&mut self, collider: u32, generation: u32, is_free: bool) {
+        let slot = &mut self.slots[self.slot_of[collider as usize] as usize];
+        *slot = match u16::try_from(generation) {
+            Ok(generation) => HandleSlot { collider, generation },
+            Err(_) => HandleSlot { collider: NONE, generation: u16::MAX },
+        };
+        if is_free && generation < RETIRED {
+            self.free.insert(collider);
+        } else {
+            self.free.remove(&collider);
+        }
     }
 }
 
@@ -113,30 +147,41 @@ impl Handles {
     }
 
     /// An index with a slot, for a collider that joins `count` others: one that was freed, or the next.
-    pub(super) fn take(&mut self, count: usize) -> Option<u32> {
-        let table = Arc::make_mut(self.table.get_or_insert_with(|| Arc::new(HandleSlots::identity(count))));
-        if let Some(freed) = table.free.pop() {
-            return Some(freed);
-        }
-        if table.slots.len() >= MAX_COLLIDERS {
-            return None;
-        }
-        let collider = table.slot_of.len() as u32;
-        table.slot_of.push(table.slots.len() as u32);
-        table.slots.push(HandleSlot { collider, generation: 0 });
-        Some(collider)
+    pub(super) fn take(&mut self, count: usize) -> Result<u32, Error> {
+        let table = self.table_mut(count);
+        table.free.pop_first().map_or_else(|| table.push(), Ok)
     }
 
     /// Makes an added collider's handle stale, and frees its index for another unless its generations have run out.
     pub(super) fn release(&mut self, collider: u32) {
-        let Some(table) = self.table.as_mut().map(Arc::make_mut) else { return };
-        let slot = &mut table.slots[table.slot_of[collider as usize] as usize];
-        if let Some(next) = slot.generation.checked_add(1) {
-            slot.generation = next;
-            table.free.push(collider);
-        } else {
-            slot.collider = NONE;
+        let next = self.generation_of(collider) + 1;
+        if let Some(table) = &mut self.table {
+            Arc::make_mut(table).set(collider, next, true);
         }
+    }
+
+    /// How many added colliders have been removed from an index.
+    pub(super) fn generation_of(&self, collider: u32) -> u32 {
+        let slot =
+            self.table.as_ref().and_then(|table| table.slots.get(*table.slot_of.get(collider as usize)? as usize));
+        slot.map_or(0, |slot| if slot.collider == NONE { RETIRED } else { slot.generation.into() })
+    }
+
+    /// Puts an added collider's index, which may be the next after `count`, in the generation that another world has it in.
+    pub fn set_generation(&mut self, count: usize, collider: u32, generation: u32, is_free: bool) -> Result<(), Error> {
+        if generation >= RETIRED && !is_free {
+            return Err(damaged("a collider's generation is out of range"));
+        }
+        let table = self.table_mut(count);
+        if collider as usize == table.slot_of.len() {
+            table.push()?;
+        }
+        table.set(collider, generation, is_free);
+        Ok(())
+    }
+
+    fn table_mut(&mut self, count: usize) -> &mut HandleSlots {
+        Arc::make_mut(self.table.get_or_insert_with(|| Arc::new(HandleSlots::identity(count))))
     }
 
     /// The handles of `count` colliders after a reload, unless they run out. `old_of` has each new collider's old index, or
@@ -158,7 +203,7 @@ impl Handles {
             }
         }
         let fits = slots.len() <= MAX_COLLIDERS;
-        let table = HandleSlots { slots, slot_of, free: Vec::new() };
+        let table = HandleSlots { slots, slot_of, free: BTreeSet::new() };
         fits.then(|| Self { base: self.base, table: Some(Arc::new(table)) })
     }
 }

@@ -6,26 +6,29 @@ mod matching;
 mod packs;
 mod palette;
 mod reload;
+mod state;
 mod surface_map;
 mod terrain_grid;
 
 use std::sync::Arc;
 
+use glam::DAffine3;
+use underfoot_format::NONE;
 use underfoot_format::collider::Route;
 use underfoot_format::pattern::{Patterns, Subject};
-use underfoot_format::pose::Pose;
 use underfoot_format::tables::Tables;
-use underfoot_format::{MAX_COLLIDERS, NONE};
 
 use self::edits::Edits;
 pub(crate) use self::edits::{Edit, MaterialOverride, PlainCollider};
 pub(crate) use self::handles::{Handles, KEY_SHIFT, MAX_PACKS, pack_index};
+pub(crate) use self::matching::{Identity, Naming, Place, identities, match_identities};
 pub(crate) use self::packs::Packs;
 pub(crate) use self::palette::{Palette, runtime_slot};
+pub(crate) use self::state::{Added, ColliderState, MeshMaterials};
 pub(crate) use self::surface_map::{NameKind, Rebound, SurfaceMap};
 pub(crate) use self::terrain_grid::TerrainGrid;
 use crate::geometry::Geometry;
-use crate::{Collider, Error, ErrorKind, Pack};
+use crate::{Collider, Error, Pack};
 
 /// One pack in a world. All that it holds is behind `Arc`s, and is copied on write.
 ///
@@ -117,8 +120,8 @@ impl LoadedPack {
         self.edits.change(&self.geometry, collider, change);
     }
 
-    pub fn set_pose(&mut self, collider: u32, pose: Pose) {
-        self.geometry.set_pose(collider, pose);
+    pub fn set_transform(&mut self, collider: u32, transform: DAffine3) {
+        self.geometry.set_transform(collider, transform);
         if self.geometry.is_proxy(collider) {
             // Only a proxy's route depends on where it is.
             self.edit(collider, |_| {});
@@ -126,12 +129,16 @@ impl LoadedPack {
     }
 
     /// Adds a copy of the baked collider `original`, or a plain collider.
-    pub fn add(&mut self, original: u32, pose: Option<Pose>, plain: Option<PlainCollider>) -> Result<Collider, Error> {
-        let full = || Error::new(ErrorKind::Limit, format!("a pack has at most {MAX_COLLIDERS} colliders"));
-        let collider = self.handles.take(self.routes().len()).ok_or_else(full)?;
-        self.geometry.add(collider, original, pose);
+    pub fn add(
+        &mut self,
+        original: u32,
+        transform: Option<DAffine3>,
+        plain: Option<PlainCollider>,
+    ) -> Result<Collider, Error> {
+        let collider = self.handles.take(self.routes().len())?;
+        self.geometry.put(collider, original, transform);
         self.edit(collider, |edit| *edit = Edit { plain, ..Edit::default() });
-        self.handle(collider).ok_or_else(full)
+        self.handle(collider).ok_or_else(handles::full)
     }
 
     pub fn remove(&mut self, collider: u32) {
@@ -163,14 +170,19 @@ impl LoadedPack {
     /// Those of a collider's materials that match a pattern, of which there must be some.
     pub fn materials_matching(&self, collider: u32, pattern: &str) -> Result<Arc<[u32]>, Error> {
         let all = self.materials_of(collider);
-        let name = |&material: &u32| self.tables().material_name(material);
-        let patterns = Patterns::of_names([pattern]);
-        let matches = |material: &u32| !patterns.matches(&Subject::name(name(material))).is_empty();
-        let matched: Arc<[u32]> = all.iter().copied().filter(matches).collect();
+        let matched = self.matching(&all, pattern);
         if matched.is_empty() {
             let what = format!("material of `{}`", self.name(collider));
-            return Err(Error::unknown(&what, pattern, all.iter().map(name)));
+            let names = all.iter().map(|&material| self.tables().material_name(material));
+            return Err(Error::unknown(&what, pattern, names));
         }
         Ok(matched)
+    }
+
+    fn matching(&self, materials: &[u32], pattern: &str) -> Arc<[u32]> {
+        let patterns = Patterns::of_names([pattern]);
+        let matches =
+            |&material: &u32| !patterns.matches(&Subject::name(self.tables().material_name(material))).is_empty();
+        materials.iter().copied().filter(matches).collect()
     }
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use underfoot_format::NONE;
 
 use super::matching::match_colliders;
-use super::{Edit, LoadedPack, MaterialOverride};
+use super::{LoadedPack, MeshMaterials};
 use crate::{Error, ErrorKind, Pack};
 
 /// What could not be carried over, by the colliders' names.
@@ -33,23 +33,19 @@ impl LoadedPack {
             }
         }
 
-        let moved = self.geometry.moves().iter().map(|moved| moved.collider);
-        let mut changed: Vec<u32> = moved.chain(self.edits.iter().map(|(collider, _)| collider)).collect();
-        changed.sort_unstable();
-        changed.dedup();
-        for old in changed {
+        let mut known = MeshMaterials::default();
+        for old in self.touched() {
             let Some(&Some(original)) = new_of.get(self.geometry.original(old) as usize) else { continue };
-            let is_whole = if self.geometry.original(old) == old {
-                new.restore(original, self, old)
-            } else if self.geometry.is_removed(old) {
-                true
-            } else if new.geometry.terrain(original).is_some() {
-                false
-            } else {
-                let instance = old_of.len() as u32;
-                old_of.push(old);
-                new.geometry.add(instance, original, self.geometry.moved_pose(old).copied());
-                new.restore(instance, self, old)
+            let mut state = self.state(old);
+            let is_whole = match &mut state.added {
+                None => new.set_state(original, &state, &mut known),
+                Some(_) if state.removed => true,
+                Some(_) if new.is_baked_terrain(original) => false,
+                Some(added) => {
+                    added.original = original;
+                    old_of.push(old);
+                    new.set_state(old_of.len() as u32 - 1, &state, &mut known)
+                }
             };
             if !is_whole {
                 losses.edits.push(self.name(old).into());
@@ -59,28 +55,5 @@ impl LoadedPack {
         let full = || Error::new(ErrorKind::Limit, "the pack has run out of handles; unload it and load it again");
         new.handles = self.handles.renumbered(self.routes().len(), &old_of).ok_or_else(full)?;
         Ok((new, losses))
-    }
-
-    /// Does to `collider` what was done to the collider `old` of another pack. Gives whether all of it still applies.
-    fn restore(&mut self, collider: u32, from: &Self, old: u32) -> bool {
-        let mut is_whole = true;
-        match from.geometry.moved_pose(old) {
-            Some(_) if self.geometry.terrain(collider).is_some() => is_whole = false,
-            Some(&pose) => self.geometry.set_pose(collider, pose),
-            None => {}
-        }
-        self.geometry.set_hidden(collider, from.geometry.hidden_edit(old));
-        if from.geometry.is_removed(old) {
-            self.geometry.remove(collider);
-        }
-        let edit = from.edits.get(old).cloned().unwrap_or_default();
-        let rematch = |entry: &MaterialOverride| {
-            let materials = self.materials_matching(collider, &entry.pattern).ok()?;
-            Some(MaterialOverride { materials, ..entry.clone() })
-        };
-        let materials: Vec<_> = edit.materials.iter().filter_map(rematch).collect();
-        is_whole &= materials.len() == edit.materials.len();
-        self.edit(collider, |blank| *blank = Edit { materials, patch: None, ..edit });
-        is_whole
     }
 }

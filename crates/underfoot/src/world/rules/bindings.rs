@@ -1,5 +1,6 @@
 //! The patterns by which the game has bound materials and textures at run time.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use underfoot_format::pattern::{Patterns, Subject};
@@ -9,10 +10,13 @@ use super::Notice;
 use crate::SurfaceId;
 use crate::world::loaded::{NameKind, Rebound};
 
+/// A pattern, and the surface that it binds to. With none it unbinds.
+pub(crate) type Binding = (String, Option<SurfaceId>);
+
 /// The bindings of one kind, oldest first.
 #[derive(Default)]
 struct OfKind {
-    written: Vec<(String, Option<SurfaceId>)>,
+    written: Vec<Binding>,
     patterns: Patterns,
 }
 
@@ -33,6 +37,16 @@ impl Bindings {
         let mut written = self.0[kind as usize].written.clone();
         written.retain(|(earlier, _)| *earlier != pattern);
         written.push((pattern, surface));
+        self.replacing(kind, written)
+    }
+
+    /// Those of one kind, oldest first.
+    pub fn written(&self, kind: NameKind) -> &[Binding] {
+        &self.0[kind as usize].written
+    }
+
+    /// These, with others for one kind.
+    pub fn replacing(&self, kind: NameKind, written: Vec<Binding>) -> Self {
         let patterns = kind.patterns(written.iter().map(|(pattern, _)| pattern.as_str()));
         let mut bindings = self.clone();
         bindings.0[kind as usize] = Arc::new(OfKind { written, patterns });
@@ -50,23 +64,28 @@ impl Bindings {
         rebound
     }
 
-    /// The bindings that match something in `old` and nothing in `new`.
-    pub fn lost(&self, old: &Tables, new: &Tables) -> Vec<Notice> {
-        let mut notices = Vec::new();
-        for kind in self.kinds_in_use() {
-            let bindings = &self.0[kind as usize];
-            let matching = |tables: &Tables| {
-                let mut matches = vec![false; bindings.written.len()];
-                for (_, index) in kind.subjects(tables).iter().flat_map(|subject| bindings.patterns.matches(subject)) {
-                    matches[index] = true;
-                }
-                matches
-            };
-            let (before, after) = (matching(old), matching(new));
-            let lost = (0..bindings.written.len()).filter(|&index| before[index] && !after[index]);
-            notices.extend(lost.map(|index| Notice::BindingUnused(bindings.written[index].0.clone())));
+    /// The patterns of one kind that match something in any of these packs.
+    pub fn in_use<'a>(&self, kind: NameKind, packs: impl IntoIterator<Item = &'a Tables<'a>>) -> BTreeSet<&str> {
+        let bindings = &self.0[kind as usize];
+        if bindings.written.is_empty() {
+            return BTreeSet::new();
         }
-        notices
+        let subjects = packs.into_iter().flat_map(|tables| kind.subjects(tables));
+        let matches = subjects.flat_map(|subject| bindings.patterns.matches(&subject));
+        matches.map(|(_, index)| bindings.written[index].0.as_str()).collect()
+    }
+
+    /// Tells of the bindings of one kind whose patterns were in use, and match nothing in these packs.
+    pub fn unused<'a>(
+        &self,
+        kind: NameKind,
+        were_in_use: &BTreeSet<&str>,
+        packs: impl IntoIterator<Item = &'a Tables<'a>>,
+    ) -> Vec<Notice> {
+        let in_use = self.in_use(kind, packs);
+        let patterns = self.written(kind).iter().map(|(pattern, _)| pattern.as_str());
+        let unused = patterns.filter(|pattern| were_in_use.contains(pattern) && !in_use.contains(pattern));
+        unused.map(|pattern| Notice::BindingUnused(pattern.into())).collect()
     }
 
     fn kinds_in_use(&self) -> impl Iterator<Item = NameKind> {

@@ -17,14 +17,14 @@ use std::sync::Arc;
 
 use underfoot_format::rules::Rules;
 
-pub(crate) use self::bindings::Bindings;
+pub(crate) use self::bindings::{Binding, Bindings};
 pub(crate) use self::catalog::Catalog;
 use self::conditions::Conditions;
 pub use self::effect::{EffectInfo, Particles, Setting, SpawnChance};
 pub(crate) use self::effect_search::EntryLookup;
 pub use self::notice::Notice;
 pub use self::properties::{Key, Properties, PropertyType, Value};
-pub(crate) use self::responses::{Response, Responses};
+pub(crate) use self::responses::{Edits as ResponseEdits, Response, Responses};
 pub use self::surface::SurfaceInfo;
 pub(crate) use self::variants::Passed;
 use self::variants::Variants;
@@ -107,8 +107,11 @@ impl WorldRules {
     }
 
     /// Gives whether that changed anything.
-    pub fn set_amount(&mut self, condition: ConditionId, amount: f32) -> Result<bool, Error> {
-        let is_changed = self.conditions.set(condition, amount)?;
+    pub fn set_amounts(&mut self, amounts: &[(ConditionId, f32)]) -> Result<bool, Error> {
+        let mut is_changed = false;
+        for &(condition, amount) in amounts {
+            is_changed |= self.conditions.set(condition, amount)?;
+        }
         if is_changed {
             self.follow_conditions();
         }

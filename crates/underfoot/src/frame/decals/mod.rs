@@ -1,5 +1,7 @@
 //! Bounded pools of decals that dim, fade and follow their receivers.
 
+mod saved;
+
 use glam::{DAffine3, Vec3};
 
 use super::clock::Time;
@@ -100,20 +102,22 @@ struct Pool {
 /// those in it, so a crowd's footprints need not cost the bullet holes. All pools share one list and one set of ids.
 ///
 /// A frame costs some tens of nanoseconds for each decal. A capacity of 0 turns a pool off.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct DecalPool {
     /// By number, up to the greatest that has been used.
     pools: Vec<Pool>,
     /// That of the last frame's world.
     units_per_metre: f32,
-    /// By asset.
-    sizes: Vec<Option<[f32; 2]>>,
+    /// In the order of their assets.
+    sizes: Vec<(AssetId, [f32; 2])>,
     slots: HandleSlots,
     decals: Vec<PooledDecal>,
     anchors: Vec<Anchor>,
     removed: Vec<DecalId>,
     is_cleared: bool,
 }
+
+clone_in_place!(DecalPool { pools, units_per_metre, sizes, slots, decals, anchors, removed, is_cleared });
 
 fn check_size(size: [f32; 2]) -> Result<(), Error> {
     size.into_iter().try_for_each(|side| check_amount("a decal's size", side))
@@ -177,8 +181,13 @@ impl DecalPool {
     /// If a side is negative or not finite, or the world has no such asset.
     pub fn set_size(&mut self, world: &World, asset: AssetId, size: [f32; 2]) -> Result<(), Error> {
         check_size(size)?;
-        self.sizes.resize(self.sizes.len().max(world.assets().len()), None);
-        *self.sizes.get_mut(asset.index()).ok_or_else(|| Error::stale("asset"))? = Some(size);
+        if asset.index() >= world.assets().len() {
+            return Err(Error::stale("asset"));
+        }
+        match self.sizes.binary_search_by_key(&asset, |&(sized, _)| sized) {
+            Ok(index) => self.sizes[index].1 = size,
+            Err(index) => self.sizes.insert(index, (asset, size)),
+        }
         Ok(())
     }
 
@@ -195,6 +204,13 @@ impl DecalPool {
     /// Has the next frame remove every decal that is in any pool now.
     pub fn clear(&mut self) {
         self.is_cleared = true;
+    }
+
+    /// Lists as removed those of some decals that it does not have.
+    pub(super) fn note_vanished(&mut self, shown: impl Iterator<Item = DecalId>) {
+        self.removed.extend(shown.filter(|id| self.slots.find(id.0).is_none()));
+        self.removed.sort_unstable_by_key(|id| id.to_bits());
+        self.removed.dedup_by_key(|id| id.to_bits());
     }
 
     pub(super) fn set_units(&mut self, units_per_metre: f32) {
@@ -241,7 +257,7 @@ impl DecalPool {
     }
 
     fn size_in(&self, settings: &DecalSettings, asset: AssetId) -> [f32; 2] {
-        let own = self.sizes.get(asset.index()).copied().flatten();
+        let own = self.sizes.binary_search_by_key(&asset, |&(sized, _)| sized).ok().map(|index| self.sizes[index].1);
         own.or(settings.default_size).unwrap_or([DEFAULT_SIDE * self.units_per_metre; 2])
     }
 
