@@ -103,7 +103,7 @@ impl Replay {
     pub fn filter(&mut self, clock: Clock, is_replayed: bool, commands: &mut Commands) {
         for event in &mut commands.events {
             let played = Played { cause: Cause::of(event), frame: clock.frame, time: clock.now };
-            event.repeated = is_replayed && (self.recurs(played) || clock.frame <= self.forgotten);
+            event.repeated = is_replayed && (clock.frame <= self.forgotten || self.recurs(played));
             self.remember(played);
         }
         if is_replayed {
