@@ -36,7 +36,10 @@ fn differences<K: Copy + Eq + Hash, V: Copy + PartialEq>(
     set.map(|(&key, &value)| (key, Some(value))).chain(cleared.map(|&key| (key, None))).collect()
 }
 
-fn entry_ids((surface, impact): (u32, u32)) -> (SurfaceId, ImpactId) {
+/// What a grip or an effect is set for.
+type Entry = (SurfaceId, ImpactId);
+
+fn entry_ids((surface, impact): (u32, u32)) -> Entry {
     (SurfaceId(surface as u16), ImpactId::at(impact as usize))
 }
 
@@ -114,8 +117,8 @@ pub(super) fn read(reader: &mut Reader, world: &mut World) -> Result<(), Error> 
 
 fn read_responses(reader: &mut Reader, world: &mut World) -> Result<(), Error> {
     let frictions: Vec<(SurfaceId, Option<f32>)> = reader.get()?;
-    let grips: Vec<((SurfaceId, ImpactId), Option<f32>)> = reader.get()?;
-    let entries: Vec<((SurfaceId, ImpactId), Option<Choice<EffectId>>)> = reader.get()?;
+    let grips: Vec<(Entry, Option<f32>)> = reader.get()?;
+    let entries: Vec<(Entry, Option<Choice<EffectId>>)> = reader.get()?;
     if frictions.is_empty() && grips.is_empty() && entries.is_empty() {
         return Ok(());
     }

@@ -51,9 +51,10 @@ fn batches_equal_single_hits_and_casts_in_any_weather_with_edits_and_several_pac
         set_amount(&mut world, "rain", [0.0, 1.0, 0.3][seed as usize % 3]);
         set_amount(&mut world, "frost", if seed % 4 == 3 { 0.6 } else { 0.0 });
         if seed % 2 == 1 {
+            let [pool, tub] = ["Pool", "Tub"].map(|name| world.collider(name).unwrap());
             world.load(pack_of(&RULES.replace("medium = 2", "medium = 2.5"))).unwrap();
-            world.set_transform(world.collider("Pool").unwrap(), Transform::at([30.0, 0.5, 10.5])).unwrap();
-            world.spawn(world.collider("Tub").unwrap(), Transform::at([40.0, 1.0, 9.5])).unwrap();
+            world.set_transform(pool, Transform::at([30.0, 0.5, 10.5])).unwrap();
+            world.spawn(tub, Transform::at([40.0, 1.0, 9.5])).unwrap();
             world.add_volume(&Volume::sphere(world.surface("oil").unwrap(), [20.0, 0.0, 11.0], 1.5).medium()).unwrap();
         }
         let hits: Vec<Hit> = (0..1100).map(|_| random_hit(&world, r)).collect();
