@@ -6,7 +6,8 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
 export const root = resolve(import.meta.dirname, "../../..");
-const command = process.env.UNDERFOOT ?? join(process.env.CARGO_TARGET_DIR ?? join(root, "target"), "debug/underfoot");
+export const target = process.env.CARGO_TARGET_DIR ?? join(root, "target");
+const command = process.env.UNDERFOOT ?? join(target, "debug/underfoot");
 
 export const scratch = mkdtempSync(join(tmpdir(), "underfoot-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
@@ -58,8 +59,8 @@ export function randomNumbers(seed) {
 export function writeStrips() {
   const quad = (west, east, reach) => [west, 0, -reach, west, 0, reach, east, 0, reach, west, 0, -reach, east, 0, reach, east, 0, -reach];
   const quads = [quad(0, 10, 50), quad(10, 20, 50), quad(-0.5, 0.5, 0.5)];
-  const binary = Buffer.from(new Float32Array(quads.flat()).buffer);
-  const primitive = (index) => ({ attributes: { POSITION: index }, material: index });
+  const binary = Buffer.concat([new Float32Array(quads.flat()), Uint32Array.of(0, 1, 2, 3, 4, 5)].map(({ buffer }) => Buffer.from(buffer)));
+  const primitive = (index) => ({ attributes: { POSITION: index }, indices: 3, material: index });
   const json = JSON.stringify({
     asset: { version: "2.0" },
     scene: 0,
@@ -79,8 +80,8 @@ export function writeStrips() {
       type: "VEC3",
       min: corners.slice(0, 3),
       max: corners.slice(6, 9),
-    })),
-    bufferViews: [{ buffer: 0, byteLength: binary.length, byteStride: 12 }],
+    })).concat({ bufferView: 1, componentType: 5125, count: 6, type: "SCALAR" }),
+    bufferViews: [{ buffer: 0, byteLength: 216, byteStride: 12 }, { buffer: 0, byteOffset: 216, byteLength: 24 }],
     buffers: [{ byteLength: binary.length }],
   });
   const text = Buffer.from(json.padEnd(Math.ceil(json.length / 4) * 4));

@@ -18,6 +18,15 @@ interface KnownHandle {
 
 const knownHandles = new Map<number, KnownHandle>();
 
+/** Under so many pieces, a loop copies as quickly as `set`. */
+const FEW = 64;
+
+export interface Column {
+  readonly memory: Int32Array;
+  /** Where it was last copied from. Growing the heap empties it. */
+  view: Int32Array | undefined;
+}
+
 export class Reply {
   #heap: Heap;
   /** The address of the next word. */
@@ -35,6 +44,18 @@ export class Reply {
 
   number(): number {
     return this.#heap.numbers[this.#at++];
+  }
+
+  /**
+   * A frame reads a fraction as `words[next()]`. One that a function returns is allocated, unless the engine happens to
+   * inline that function.
+   */
+  get words(): Float64Array {
+    return this.#heap.numbers;
+  }
+
+  next(): number {
+    return this.#at++;
   }
 
   /** A whole number under 2³¹, which engines store with no allocation. */
@@ -99,14 +120,24 @@ export class Reply {
     return new Float32Array(this.uint8s().buffer);
   }
 
-  /** Copies a typed array, in whole pieces of four bytes. `set` would need a new view for each length. */
-  copyInto(target: Int32Array): void {
+  /** Copies a typed array to the start of a column, in whole pieces of four bytes. */
+  copyInto(column: Column): void {
     const length = this.integer();
     const source = this.#heap.int32s;
     const start = this.#at * 2;
     const count = (length + 3) >> 2;
-    for (let index = 0; index < count; index++) target[index] = source[start + index];
     this.#at += (length + 7) >> 3;
+
+    // `set` is quicker, but needs a view for each length and address. So it is kept for a full column, whose view lasts.
+    const { memory } = column;
+    if (count < memory.length || count < FEW) {
+      for (let index = 0; index < count; index++) memory[index] = source[start + index];
+      return;
+    }
+    if (column.view?.length !== count || column.view.byteOffset !== 4 * start) {
+      column.view = source.subarray(start, start + count);
+    }
+    memory.set(column.view);
   }
 
   /** A result that says what it is, as new objects and arrays. The tags are those of `boundary/value.rs`. */

@@ -14,6 +14,11 @@ const encoder = new TextEncoder();
 
 export type Maybe<T> = T | null | undefined;
 
+interface ArrayType {
+  new (length: number): ArrayLike<unknown>;
+  BYTES_PER_ELEMENT: number;
+}
+
 function refuse(expected: string, value: unknown): never {
   const given = typeof value === "object" && value ? `a ${value.constructor?.name}` : `the ${typeof value} ${String(value)}`;
   throw new TypeError(`expected ${expected}, not ${value === undefined || value === null ? value : given}`);
@@ -87,6 +92,18 @@ export class Request {
     return this;
   }
 
+  /**
+   * A frame writes a fraction as `words[next()] = value`, in a function that sees one kind of object. A fraction that is
+   * passed to a function, or read from objects of many shapes, is allocated.
+   */
+  get words(): Float64Array {
+    return this.#heap.numbers;
+  }
+
+  next(): number {
+    return this.#at++;
+  }
+
   handle(value: bigint): this {
     if (typeof value !== "bigint") refuse("a handle, which is a bigint", value);
     this.#heap.handles[this.#at++] = value;
@@ -97,13 +114,17 @@ export class Request {
   numbers(values: ArrayLike<number>, count: number): this {
     if (values?.length !== count) refuse(`${count} numbers`, values);
     const numbers = this.#heap.numbers;
-    for (let index = 0; index < count; index++) numbers[this.#at++] = values[index];
+    // A loop that met both arrays and typed arrays would allocate each number.
+    if (ArrayBuffer.isView(values)) numbers.set(values, this.#at);
+    else for (let index = 0; index < count; index++) numbers[this.#at + index] = values[index];
+    this.#at += count;
     return this;
   }
 
   vector(vector: Vector): this {
     if (typeof vector !== "object" || vector === null) refuse("a vector", vector);
-    if ("length" in vector) return this.numbers(vector, 3);
+    // An engine's vector has a `length` too, which is a method.
+    if (!("x" in vector)) return this.numbers(vector, 3);
     if (typeof vector.z !== "number") refuse("a vector", vector);
     const numbers = this.#heap.numbers;
     numbers[this.#at++] = vector.x;
@@ -124,43 +145,63 @@ export class Request {
     return this.uint8s(encoder.encode(value));
   }
 
-  /** Starts a typed array, and gives the address of its items. */
-  #array(array: ArrayBufferView, type: abstract new (length: number) => ArrayBufferView): number {
+  /** Writes the length in bytes of a typed array's first `most` items, and gives how many they are. */
+  #startArray(array: ArrayLike<unknown>, type: ArrayType, most: number): number {
     if (!(array instanceof type)) refuse(`a ${type.name}`, array);
-    const words = Math.ceil(array.byteLength / 8);
+    const length = Math.min(array.length, most);
+    this.number(length * type.BYTES_PER_ELEMENT);
+    return length;
+  }
+
+  /** Makes room for so many bytes, and gives its address. */
+  #skip(bytes: number): number {
+    const words = Math.ceil(bytes / 8);
     this.#reserve(words);
-    this.number(array.byteLength);
     this.#at += words;
     return this.#at - words;
   }
 
   uint8s(array: Uint8Array): this {
-    const address = this.#array(array, Uint8Array);
-    this.#heap.bytes.set(array, address * 8);
+    const start = this.number(array.length).#skip(array.length) * 8;
+    this.#heap.bytes.set(array, start);
     return this;
   }
 
-  uint16s(array: Uint16Array): this {
-    const address = this.#array(array, Uint16Array);
-    this.#heap.int16s.set(array, address * 4);
+  // A view of an array's start would be garbage, and so would the items of a loop that met every type. So each has its own.
+
+  uint16s(array: Uint16Array, most: number): this {
+    const length = this.#startArray(array, Uint16Array, most);
+    const start = this.#skip(length * 2) * 4;
+    const heap = this.#heap.int16s;
+    if (length === array.length) heap.set(array, start);
+    else for (let index = 0; index < length; index++) heap[start + index] = array[index];
     return this;
   }
 
-  uint32s(array: Uint32Array | Int32Array): this {
-    const address = this.#array(array, array instanceof Int32Array ? Int32Array : Uint32Array);
-    this.#heap.int32s.set(array, address * 2);
+  uint32s(array: Uint32Array | Int32Array, most: number): this {
+    const length = this.#startArray(array, array instanceof Int32Array ? Int32Array : Uint32Array, most);
+    const start = this.#skip(length * 4) * 2;
+    const heap = this.#heap.int32s;
+    if (length === array.length) heap.set(array, start);
+    else for (let index = 0; index < length; index++) heap[start + index] = array[index];
     return this;
   }
 
-  float32s(array: Float32Array): this {
-    const address = this.#array(array, Float32Array);
-    this.#heap.float32s.set(array, address * 2);
+  float32s(array: Float32Array, most: number): this {
+    const length = this.#startArray(array, Float32Array, most);
+    const start = this.#skip(length * 4) * 2;
+    const heap = this.#heap.float32s;
+    if (length === array.length) heap.set(array, start);
+    else for (let index = 0; index < length; index++) heap[start + index] = array[index];
     return this;
   }
 
-  handles(array: BigUint64Array): this {
-    const address = this.#array(array, BigUint64Array);
-    this.#heap.handles.set(array, address);
+  handles(array: BigUint64Array, most: number): this {
+    const length = this.#startArray(array, BigUint64Array, most);
+    const start = this.#skip(length * 8);
+    const heap = this.#heap.handles;
+    if (length === array.length) heap.set(array, start);
+    else for (let index = 0; index < length; index++) heap[start + index] = array[index];
     return this;
   }
 

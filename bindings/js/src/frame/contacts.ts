@@ -2,14 +2,14 @@
 
 import type { Request } from "../boundary/request.js";
 import type { Emitter, ImpactId, Vector } from "../ids.js";
-import { type Cast, type Hit, writeHit } from "../world/hits.js";
+import { type Cast, type Hit, startCast, startHit } from "../world/hits.js";
 
-export interface Grounded {
+interface Grounded {
   /** The normal at the hit, of any length. By default it is up. */
   normal?: Vector | null;
 }
 
-export interface Rolling {
+interface Rolling {
   /** The direction along which the wheel's width lies. With none, the wheel is a point. */
   axle?: Vector | null;
   /** How strongly it rolls, in a unit of your own. At 0, the default, its loop is off. Each new value gives a command. */
@@ -18,14 +18,14 @@ export interface Rolling {
   skid?: number;
 }
 
-export interface Stepping {
+interface Stepping {
   /** The way that its toes point. With none, the track is turned at random. */
   heading?: Vector | null;
   /** Multiplies the walker's volume for this step. */
   volume?: number;
 }
 
-export interface Blow {
+interface Blow {
   /** Whose sound it is. Blows with none share one emitter. */
   emitter?: Emitter | null;
   /** Multiplies its sounds' volume. */
@@ -36,7 +36,7 @@ export interface Blow {
   pool?: number;
 }
 
-export interface Striking extends Blow {
+interface Striking extends Blow {
   /** The way that its decal points. With none, it is turned at random. */
   heading?: Vector | null;
   /** How far its decal is lifted along the normal. */
@@ -74,26 +74,65 @@ export function writeMask(request: Request, mask: number | undefined): Request {
   return request.maybeNumber(typeof mask === "number" ? mask >>> 0 : mask);
 }
 
-export function writeRolling(request: Request, wheel: Rolling): Request {
-  return request.maybeVector(wheel.axle).maybeNumber(wheel.roll).maybeNumber(wheel.skid);
+export function writeWheel(request: Request, wheel: WheelContact): Request {
+  startHit(request, wheel);
+  request.words[request.next()] = wheel.strength ?? 1;
+  request.words[request.next()] = wheel.roll ?? 0;
+  request.words[request.next()] = wheel.skid ?? 0;
+  return request.maybeVector(wheel.axle).maybeVector(wheel.normal);
 }
 
-export function writeStepping(request: Request, foot: Stepping): Request {
-  return request.maybeVector(foot.heading).maybeNumber(foot.volume);
+export function writeWheelCast(request: Request, wheel: WheelCast): Request {
+  startCast(request, wheel);
+  request.words[request.next()] = wheel.strength ?? 1;
+  request.words[request.next()] = wheel.roll ?? 0;
+  request.words[request.next()] = wheel.skid ?? 0;
+  return request.maybeVector(wheel.axle);
 }
 
-function writeBlow(request: Request, blow: Blow): Request {
-  return request.maybeHandle(blow.emitter).maybeNumber(blow.volume).maybeNumber(blow.scale).maybeNumber(blow.pool);
+export function writeFoot(request: Request, foot: FootContact): Request {
+  startHit(request, foot);
+  request.words[request.next()] = foot.strength ?? 1;
+  request.words[request.next()] = foot.volume ?? 1;
+  request.maybeVector(foot.heading).maybeVector(foot.normal);
+  return writeMask(request, foot.layers).flag(foot.trigger);
 }
 
-export function writeStriking(request: Request, strike: Striking): Request {
-  return writeBlow(request.maybeVector(strike.heading).maybeNumber(strike.lift), strike);
+export function writeFootCast(request: Request, foot: FootCast): Request {
+  startCast(request, foot);
+  request.words[request.next()] = foot.strength ?? 1;
+  request.words[request.next()] = foot.volume ?? 1;
+  return request.maybeVector(foot.heading);
+}
+
+export function writeStrike(request: Request, strike: Strike): Request {
+  startHit(request, strike);
+  request.words[request.next()] = strike.strength ?? 1;
+  request.words[request.next()] = strike.volume ?? 1;
+  request.words[request.next()] = strike.scale ?? 1;
+  request.words[request.next()] = strike.lift ?? 0;
+  request.maybeVector(strike.heading).maybeVector(strike.normal);
+  return request.maybeHandle(strike.emitter).maybeNumber(strike.pool);
+}
+
+export function writeStrikeCast(request: Request, strike: StrikeCast): Request {
+  startCast(request, strike);
+  request.words[request.next()] = strike.strength ?? 1;
+  request.words[request.next()] = strike.volume ?? 1;
+  request.words[request.next()] = strike.scale ?? 1;
+  request.words[request.next()] = strike.lift ?? 0;
+  return request.maybeVector(strike.heading).maybeHandle(strike.emitter).maybeNumber(strike.pool);
 }
 
 export function writeCollision(request: Request, collision: Collision): Request {
   request.numbers(collision.bodies, 2);
-  writeHit(request, collision.hits[0]);
-  writeHit(request, collision.hits[1]);
-  request.number(collision.strength).maybeVector(collision.normal);
-  return writeBlow(request.maybeNumber(collision.scrape).maybeNumber(collision.slide), collision);
+  for (let side = 0; side < 2; side++) {
+    startHit(request, collision.hits[side]);
+    request.words[request.next()] = collision.strength;
+  }
+  request.words[request.next()] = collision.slide ?? 0;
+  request.words[request.next()] = collision.volume ?? 1;
+  request.words[request.next()] = collision.scale ?? 1;
+  request.maybeVector(collision.normal).maybeNumber(collision.scrape);
+  return request.maybeHandle(collision.emitter).maybeNumber(collision.pool);
 }

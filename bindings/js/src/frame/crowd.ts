@@ -105,7 +105,7 @@ export class Crowd {
 
   /** Moves each walker by the distance at its index, and gives the feet that have come down. */
   walk(distances: Float32Array): List<DueFoot> {
-    return this.#due.read(this.#frame.request().float32s(distances).call("crowd_walk"));
+    return this.#due.read(this.#frame.request().float32s(distances, distances.length).call("crowd_walk"));
   }
 
   /** Those of one walker, or of all that there have ever been. */

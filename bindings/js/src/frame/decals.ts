@@ -32,7 +32,7 @@ export class PooledDecal extends Decal {
   override read(reply: Reply): void {
     super.read(reply);
     this.index = reply.integer();
-    this.opacity = reply.number();
+    this.opacity = reply.words[reply.next()];
   }
 }
 

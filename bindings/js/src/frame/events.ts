@@ -57,15 +57,15 @@ export class FrameEvent {
     this.surface = reply.integer();
     this.impact = reply.maybeInteger();
     this.effect = reply.maybeInteger();
-    this.volume = reply.number();
-    this.strength = reply.number();
+    this.volume = reply.words[reply.next()];
+    this.strength = reply.words[reply.next()];
     this.with = reply.maybeInteger();
     this.medium = reply.maybeInteger();
-    this.depth = reply.number();
+    this.depth = reply.words[reply.next()];
     this.mediumEffect = reply.maybeInteger();
     this.secondSurface = reply.maybeInteger();
     this.secondEffect = reply.maybeInteger();
-    this.secondWeight = reply.number();
+    this.secondWeight = reply.words[reply.next()];
   }
 }
 
@@ -84,8 +84,8 @@ export class Sound {
     this.effect = reply.integer();
     this.asset = reply.integer();
     reply.numbers(this.position);
-    this.volume = reply.number();
-    this.pitch = reply.number();
+    this.volume = reply.words[reply.next()];
+    this.pitch = reply.words[reply.next()];
   }
 }
 
@@ -103,7 +103,7 @@ export class Spawn {
     this.asset = reply.integer();
     reply.numbers(this.position);
     reply.numbers(this.normal);
-    this.scale = reply.number();
+    this.scale = reply.words[reply.next()];
   }
 }
 
@@ -120,10 +120,10 @@ export class Dust {
   read(reply: Reply): void {
     this.event = reply.integer();
     this.asset = reply.integer();
-    this.count = reply.number();
+    this.count = reply.words[reply.next()];
     reply.numbers(this.position);
     reply.numbers(this.normal);
-    this.scale = reply.number();
+    this.scale = reply.words[reply.next()];
   }
 }
 
@@ -165,8 +165,8 @@ export class Decal {
     reply.numbers(this.position);
     reply.numbers(this.normal);
     reply.numbers(this.forward);
-    this.scale = reply.number();
-    this.lift = reply.number();
+    this.scale = reply.words[reply.next()];
+    this.lift = reply.words[reply.next()];
     this.mirrored = reply.flag();
     this.pool = reply.integer();
   }

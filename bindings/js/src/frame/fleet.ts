@@ -54,8 +54,8 @@ export class WheelState extends Contact {
   read(reply: Reply): void {
     this.surface = reply.maybeInteger();
     this.collider = reply.maybeHandle();
-    this.friction = reply.number();
-    this.rollingResistance = reply.number();
+    this.friction = reply.words[reply.next()];
+    this.rollingResistance = reply.words[reply.next()];
     this.readContact(reply);
   }
 }

@@ -1,11 +1,10 @@
 import { Made, Owner, writeOwner } from "../boundary/owner.js";
 import { startRequest } from "../boundary/request.js";
 import type { Vehicle, Walker } from "../ids.js";
-import { writeCast, writeHit } from "../world/hits.js";
 import type { World } from "../world/world.js";
 import { Commands } from "./commands.js";
 import type { Collision, FootCast, FootContact, Strike, StrikeCast, WheelCast, WheelContact } from "./contacts.js";
-import { writeCollision, writeMask, writeRolling, writeStepping, writeStriking } from "./contacts.js";
+import { writeCollision, writeFoot, writeFootCast, writeStrike, writeStrikeCast, writeWheel, writeWheelCast } from "./contacts.js";
 import { Crowd } from "./crowd.js";
 import { DecalPool, Marks } from "./decals.js";
 import { Fleet } from "./fleet.js";
@@ -50,36 +49,31 @@ export class FrameLoop extends Owner {
 
   /** A wheel that looks for the ground itself, from its hub. It is cast only if it is due, or has travelled far enough. */
   addWheelCast(vehicle: Vehicle, wheel: number, cast: WheelCast): void {
-    const request = writeCast(this.request().handle(vehicle).number(wheel), cast);
-    writeRolling(request, cast).call("frame_add_wheel_cast");
+    writeWheelCast(this.request().handle(vehicle).number(wheel), cast).call("frame_add_wheel_cast");
   }
 
   /** A wheel that your engine has on the ground. */
   addWheel(vehicle: Vehicle, wheel: number, contact: WheelContact): void {
-    const request = writeHit(this.request().handle(vehicle).number(wheel), contact).maybeVector(contact.normal);
-    writeRolling(request, contact).call("frame_add_wheel");
+    writeWheel(this.request().handle(vehicle).number(wheel), contact).call("frame_add_wheel");
   }
 
   /** A foot that has come down, and looks for the ground itself. */
   addFootCast(walker: Walker, foot: number, cast: FootCast): void {
-    const request = writeCast(this.request().handle(walker).number(foot), cast);
-    writeStepping(request, cast).call("frame_add_foot_cast");
+    writeFootCast(this.request().handle(walker).number(foot), cast).call("frame_add_foot_cast");
   }
 
   /** A foot that your engine has on the ground. */
   addFoot(walker: Walker, foot: number, contact: FootContact): void {
-    const request = writeHit(this.request().handle(walker).number(foot), contact).maybeVector(contact.normal);
-    writeMask(request, contact.layers).flag(contact.trigger);
-    writeStepping(request, contact).call("frame_add_foot");
+    writeFoot(this.request().handle(walker).number(foot), contact).call("frame_add_foot");
   }
 
   /** Any other impact that has yet to find what it strikes, such as a bullet. */
   addStrikeCast(cast: StrikeCast): void {
-    writeStriking(writeCast(this.request(), cast), cast).call("frame_add_strike_cast");
+    writeStrikeCast(this.request(), cast).call("frame_add_strike_cast");
   }
 
   addStrike(strike: Strike): void {
-    writeStriking(writeHit(this.request(), strike).maybeVector(strike.normal), strike).call("frame_add_strike");
+    writeStrike(this.request(), strike).call("frame_add_strike");
   }
 
   /** Add any number for a pair of bodies, in every frame for as long as they touch. */

@@ -36,12 +36,12 @@ export abstract class Playing {
     this.changed.volume = reply.flag();
     this.changed.strength = reply.flag();
     this.effect = reply.integer();
-    this.strength = reply.number();
+    this.strength = reply.words[reply.next()];
     this.sound = reply.maybeInteger();
-    this.volume = reply.number();
-    this.pitch = reply.number();
+    this.volume = reply.words[reply.next()];
+    this.pitch = reply.words[reply.next()];
     this.dust = reply.maybeInteger();
-    this.dustCount = reply.number();
+    this.dustCount = reply.words[reply.next()];
   }
 }
 
@@ -104,8 +104,8 @@ export class Mark {
     reply.numbers(this.from);
     reply.numbers(this.to);
     reply.numbers(this.normal);
-    this.width = reply.number();
-    this.strength = reply.number();
+    this.width = reply.words[reply.next()];
+    this.strength = reply.words[reply.next()];
     this.first = reply.flag();
   }
 }

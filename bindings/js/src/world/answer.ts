@@ -18,8 +18,8 @@ export class Blend {
   read(reply: Reply): this {
     for (let index = 0; index < 4; index++) this.surfaces[index] = reply.integer();
     reply.numbers(this.weights);
-    this.friction = reply.number();
-    this.rollingResistance = reply.number();
+    this.friction = reply.words[reply.next()];
+    this.rollingResistance = reply.words[reply.next()];
     return this;
   }
 }
@@ -46,7 +46,7 @@ export abstract class Contact {
     if (this.met) {
       reply.numbers(this.point);
       reply.numbers(this.normal);
-      this.distance = reply.number();
+      this.distance = reply.words[reply.next()];
       this.triangle = reply.maybeInteger();
       this.front = reply.flag();
     } else {
@@ -89,10 +89,10 @@ export class Answer extends Contact {
     this.collider = reply.maybeHandle();
     this.effect = reply.maybeInteger();
     this.decals = reply.flag();
-    this.friction = reply.number();
-    this.rollingResistance = reply.number();
+    this.friction = reply.words[reply.next()];
+    this.rollingResistance = reply.words[reply.next()];
     this.medium = reply.maybeInteger();
-    this.depth = reply.number();
+    this.depth = reply.words[reply.next()];
     this.mediumEffect = reply.maybeInteger();
     this.sheltered = reply.flag();
     this.readContact(reply);

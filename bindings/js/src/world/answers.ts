@@ -1,6 +1,6 @@
 // The answers to a batch.
 
-import type { Reply } from "../boundary/reply.js";
+import type { Column, Reply } from "../boundary/reply.js";
 
 /** In the order of their bits in a request. */
 const WANTS = ["sources", "colliders", "effects", "decals", "frictions", "media", "sheltered", "blends"] as const;
@@ -66,8 +66,8 @@ export class Answers {
 
   /** @internal */
   readonly wantBits: number = 0;
-  /** Each column's memory, in a reply's order. */
-  readonly #columns: Int32Array[] = [];
+  /** In a reply's order. */
+  readonly #columns: Column[] = [];
 
   /** Room for so many rows. Columns that you do not want are empty, and cost nothing. By default that is only `blends`. */
   constructor(capacity: number, want: readonly Want[] = ALL_BUT_BLENDS) {
@@ -105,7 +105,7 @@ export class Answers {
 
   #column<T>(type: ArrayType<T>, length: number): T {
     const memory = new Int32Array(Math.ceil((length * type.BYTES_PER_ELEMENT) / 4));
-    this.#columns.push(memory);
+    this.#columns.push({ memory, view: undefined });
     return new type(memory.buffer, 0, length);
   }
 

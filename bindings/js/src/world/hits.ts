@@ -37,7 +37,7 @@ export interface Cast extends Manner {
   skip?: Collider | null;
 }
 
-/** A batch, as a typed array for each field. Each array is copied whole, so one that is far longer than `count` costs time. */
+/** A batch, as a typed array for each field. */
 export interface Columns {
   /** How many rows of the arrays to answer. By default, all of `positions`. */
   count?: number;
@@ -68,50 +68,60 @@ export interface Casts extends Columns {
   skips?: BigUint64Array;
 }
 
-function writeManner(request: Request, manner: Manner): Request {
-  return request.maybeNumber(manner.impact).maybeNumber(manner.strength).maybeNumber(manner.with);
+/** Writes all of a hit but its strength, which must follow. `Request.words` says why each caller writes that itself. */
+export function startHit(request: Request, hit: Hit): Request {
+  request.vector(hit.position).maybeHandle(hit.collider).maybeNumber(hit.triangle);
+  return request.maybeNumber(hit.impact).maybeNumber(hit.with);
+}
+
+/** As `startHit`. */
+export function startCast(request: Request, cast: Cast): Request {
+  request.vector(cast.position).maybeVector(cast.vector).maybeVector(cast.width).maybeNumber(cast.samples);
+  request.maybeHandle(cast.collider).maybeHandle(cast.skip);
+  return request.maybeNumber(cast.impact).maybeNumber(cast.with);
 }
 
 export function writeHit(request: Request, hit: Hit): Request {
-  request.vector(hit.position).maybeHandle(hit.collider).maybeNumber(hit.triangle);
-  return writeManner(request, hit);
+  startHit(request, hit);
+  request.words[request.next()] = hit.strength ?? 1;
+  return request;
 }
 
 export function writeCast(request: Request, cast: Cast): Request {
-  request.vector(cast.position).maybeVector(cast.vector).maybeVector(cast.width).maybeNumber(cast.samples);
-  request.maybeHandle(cast.collider).maybeHandle(cast.skip);
-  return writeManner(request, cast);
+  startCast(request, cast);
+  request.words[request.next()] = cast.strength ?? 1;
+  return request;
 }
 
 export function countOf(batch: Columns): number {
   if (!(batch.positions instanceof Float32Array)) throw new TypeError("a batch's `positions` must be a Float32Array");
-  if (batch.count !== undefined) return batch.count;
-  if (batch.positions.length % 3 !== 0) {
-    throw new RangeError(`\`positions\` has ${batch.positions.length} numbers, which is not three for each row`);
-  }
-  return batch.positions.length / 3;
+  const count = batch.count ?? batch.positions.length / 3;
+  if (!Number.isInteger(count) || count < 0) throw new RangeError(`a batch cannot have ${count} rows of three numbers`);
+  return count;
 }
 
-function writeManners(request: Request, batch: Columns): Request {
-  if (request.has(batch.impacts)) request.uint16s(batch.impacts);
-  if (request.has(batch.strengths)) request.float32s(batch.strengths);
-  if (request.has(batch.otherSurfaces)) request.uint16s(batch.otherSurfaces);
+function writeManners(request: Request, batch: Columns, count: number): Request {
+  if (request.has(batch.impacts)) request.uint16s(batch.impacts, count);
+  if (request.has(batch.strengths)) request.float32s(batch.strengths, count);
+  if (request.has(batch.otherSurfaces)) request.uint16s(batch.otherSurfaces, count);
   return request;
 }
 
 export function writeHits(request: Request, hits: Hits): Request {
-  request.number(countOf(hits)).float32s(hits.positions);
-  if (request.has(hits.colliders)) request.handles(hits.colliders);
-  if (request.has(hits.triangles)) request.uint32s(hits.triangles);
-  return writeManners(request, hits);
+  const count = countOf(hits);
+  request.number(count).float32s(hits.positions, 3 * count);
+  if (request.has(hits.colliders)) request.handles(hits.colliders, count);
+  if (request.has(hits.triangles)) request.uint32s(hits.triangles, count);
+  return writeManners(request, hits, count);
 }
 
 export function writeCasts(request: Request, casts: Casts): Request {
-  request.number(countOf(casts)).float32s(casts.positions);
-  if (request.has(casts.vectors)) request.float32s(casts.vectors);
-  if (request.has(casts.widths)) request.float32s(casts.widths);
+  const count = countOf(casts);
+  request.number(count).float32s(casts.positions, 3 * count);
+  if (request.has(casts.vectors)) request.float32s(casts.vectors, 3 * count);
+  if (request.has(casts.widths)) request.float32s(casts.widths, 3 * count);
   request.maybeNumber(casts.samples);
-  if (request.has(casts.colliders)) request.handles(casts.colliders);
-  if (request.has(casts.skips)) request.handles(casts.skips);
-  return writeManners(request, casts);
+  if (request.has(casts.colliders)) request.handles(casts.colliders, count);
+  if (request.has(casts.skips)) request.handles(casts.skips, count);
+  return writeManners(request, casts, count);
 }

@@ -10,7 +10,7 @@ use super::measure::{Local, Offset};
 use super::query::{Kind, Query};
 use super::vector::{self, Corners, Vector};
 use crate::prefetch::prefetch;
-use crate::simd::{Lanes, PerHit, transpose, transpose_rows};
+use crate::simd::{Lanes, PerHit, narrow, transpose, transpose_rows};
 
 /// Carries queries into their colliders' frames, and triangles too.
 pub(crate) struct Carrier<'a> {
@@ -119,8 +119,7 @@ impl<'a> Carrier<'a> {
             let position =
                 f64x4::load_array(simd, [record[0].into(), record[1].into(), record[2].into(), record[3].into()]);
             let own = f64x4::from_slice(simd, &bytemuck::cast_ref::<_, [f64; 8]>(placements[lane])[..4]);
-            let [x, y, z, spare] = (position + (origin - own)).to_array();
-            offsets[lane] = f32x4::load_array(simd, [x as f32, y as f32, z as f32, spare as f32]);
+            offsets[lane] = narrow(position + (origin - own));
         }
         let [x, y, z, _] = transpose_rows(simd, offsets);
         [x, y, z]

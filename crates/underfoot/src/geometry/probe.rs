@@ -9,7 +9,7 @@ use underfoot_format::bvh::{Bounds, Node};
 
 use super::vector::{minus, plus};
 use super::vicinity::Sweep;
-use crate::simd::{Lanes, PerHit, to_rows};
+use crate::simd::{Lanes, PerHit, quick_max, quick_min, to_rows, widen, widen_to_floats};
 
 /// A probe is up to three rows of four numbers.
 pub(super) trait Probe: Pod {
@@ -82,7 +82,7 @@ impl Probe for BoxProbe {
         // A child's ends are whole steps, so the high ends are rounded down and the low ones up.
         let rounding = f32x8::load_array(simd, [0.0, 0.999, 0.0, 0.999, 0.0, 0.999, 0.0, 0.999]);
         let in_steps = (f32x8::load_array_ref(simd, &self.0) - corner).mul_add(per_step, rounding);
-        let own: i32x8<S> = in_steps.max(0.0).min(255.0).to_int();
+        let own: i32x8<S> = quick_min(quick_max(in_steps, corner.constant(0.0)), corner.constant(255.0)).to_int();
         let own: u8x32<S> = own.bitcast();
 
         // Inverting the bytes on one side lets one subtraction see both a low end above the box and a high end below it.
@@ -163,10 +163,10 @@ impl Probe for SegmentProbe {
         let mut enters = f32x8::splat(simd, self.starts[3]);
         let mut leaves = f32x8::splat(simd, self.starts[7]);
         for (axis, [low, high]) in node.ends.iter().enumerate() {
-            let at_low = widen(simd, low).to_float::<f32x8<S>>().mul_add(per_step[axis], at_corner[axis]);
-            let at_high = widen(simd, high).to_float::<f32x8<S>>().mul_add(per_step[axis], at_corner[4 + axis]);
-            enters = at_low.min(at_high).max(enters);
-            leaves = at_low.max(at_high).min(leaves);
+            let at_low = widen_to_floats(simd, low).mul_add(per_step[axis], at_corner[axis]);
+            let at_high = widen_to_floats(simd, high).mul_add(per_step[axis], at_corner[4 + axis]);
+            enters = quick_max(quick_min(at_low, at_high), enters);
+            leaves = quick_min(quick_max(at_low, at_high), leaves);
         }
         // What has overflowed passes.
         !leaves.simd_lt(enters)
@@ -231,13 +231,4 @@ const fn eights(four: [u8; 4]) -> [u8; 32] {
         at += 1;
     }
     bytes
-}
-
-#[inline(always)]
-fn widen<S: Simd>(simd: S, bytes: &[u8; 8]) -> i32x8<S> {
-    let mut wide = [0; 8];
-    for lane in 0..8 {
-        wide[lane] = i32::from(bytes[lane]);
-    }
-    i32x8::load_array(simd, wide)
 }

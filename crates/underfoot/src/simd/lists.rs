@@ -7,6 +7,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x8};
 use underfoot_format::slot::Code;
 
+use super::store_wanted;
+
 /// Hits in a chunk: enough to hide a miss to memory behind, few enough for its lists to stay in the first-level cache.
 pub(crate) const CHUNK: usize = 512;
 
@@ -98,7 +100,7 @@ impl List {
         let mut len = 0;
         for codes in codes[..count.next_multiple_of(8)].as_chunks::<8>().0 {
             let wanted = (u32x8::load_array_ref(simd, codes) >> Code::SHIFT).simd_eq(kind) & hits.simd_lt(count as u32);
-            hits.compress(wanted).store_slice(&mut self.hits[len % CHUNK..][..8]);
+            store_wanted(hits, wanted, &mut self.hits[len % CHUNK..][..8]);
             len += wanted.to_bitmask().count_ones() as usize;
             hits += 8;
         }

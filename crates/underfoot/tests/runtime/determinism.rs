@@ -1,7 +1,10 @@
 //! The same pack and hits give the same bits everywhere, which replays and lockstep servers depend on.
 
+use std::fs;
+use std::path::Path;
+
 use underfoot::internal::on_each_instruction_set;
-use underfoot::{Answers, Hit, Hits, World};
+use underfoot::{Answers, Collider, Hit, Hits, ImpactId, NO_SURFACE, World};
 
 use crate::agreement::everything;
 use crate::level::{Level, Random};
@@ -32,18 +35,22 @@ fn hash_of_answers(so_far: u64, world: &World, hits: &Hits) -> u64 {
     })
 }
 
-#[test]
-fn one_hash_of_answers_holds_on_every_instruction_set_and_thread_count() {
-    let play = |seed: u64| {
+fn workload() -> impl Iterator<Item = (World, Hits)> {
+    (0..12).map(|seed: u64| {
         let (level, r) = (Level::random(seed), &mut Random::new(seed));
         let mut world = World::new(level.bake());
         world.set_condition(world.condition("c0").unwrap(), seed.is_multiple_of(2)).unwrap();
         let mut hits: Vec<Hit> = (0..500).map(|_| level.hit(&world, level.borderline_contact(r))).collect();
         // The first is large enough to be split over threads.
         hits.extend((0..if seed == 0 { 12_000 } else { 500 }).map(|_| level.hit(&world, level.contact(r))));
-        (on_each_instruction_set(&world), hits.into_iter().collect::<Hits>())
-    };
-    let played: Vec<(Vec<World>, Hits)> = (0..12).map(play).collect();
+        (world, hits.into_iter().collect())
+    })
+}
+
+#[test]
+fn one_hash_of_answers_holds_on_every_instruction_set_and_thread_count() {
+    let played: Vec<(Vec<World>, Hits)> =
+        workload().map(|(world, hits)| (on_each_instruction_set(&world), hits)).collect();
     for set in 0..played[0].0.len() {
         let all = || {
             played
@@ -57,4 +64,28 @@ fn one_hash_of_answers_holds_on_every_instruction_set_and_thread_count() {
             assert_eq!(pool.install(all), PINNED, "instruction set {set}, {threads} threads");
         }
     }
+}
+
+/// Leaves the packs, the hits and the hash in `target/tmp/pinned`, for a target that cannot bake them.
+#[test]
+#[ignore = "the JavaScript package's tests run it"]
+fn the_workload_is_written_for_webassembly() {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("pinned");
+    fs::create_dir_all(&folder).unwrap();
+    let mut levels = String::from("level,c0,pinned\n");
+    for (level, (world, hits)) in workload().enumerate() {
+        let mut table = String::from("x,y,z,collider,triangle,impact,strength,with\n");
+        for hit in hits.iter() {
+            let [x, y, z] = hit.position().map(f64::from);
+            let collider = hit.collider().map_or(0, Collider::to_bits);
+            let impact = hit.impact_id().map_or(0, ImpactId::to_bits);
+            let with = hit.other_surface().unwrap_or(NO_SURFACE).to_bits();
+            let (triangle, strength) = (hit.triangle_number(), f64::from(hit.strength_value()));
+            table += &format!("{x},{y},{z},{collider},{triangle},{impact},{strength},{with}\n");
+        }
+        fs::write(folder.join(format!("{level}.csv")), table).unwrap();
+        fs::write(folder.join(format!("{level}.ufp")), world.packs().next().unwrap().1.as_bytes()).unwrap();
+        levels += &format!("{level},{},{PINNED}\n", world.condition_amount(world.condition("c0").unwrap()));
+    }
+    fs::write(folder.join("levels.csv"), levels).unwrap();
 }

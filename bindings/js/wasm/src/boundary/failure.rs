@@ -1,34 +1,44 @@
 //! Errors, which JavaScript throws.
 
+use std::fmt::Display;
+
 use underfoot::{Error, ErrorKind};
 
 use super::{Reply, Write, write_each};
 
 pub(crate) type Outcome<T> = Result<T, Failure>;
 
-pub(crate) struct Failure {
-    kind: ErrorKind,
-    message: String,
-}
+/// It is boxed, and its makers are cold, since the reading of every argument may return one.
+pub(crate) struct Failure(Box<(ErrorKind, String)>);
 
 impl Failure {
-    pub fn invalid(message: String) -> Self {
-        Self { kind: ErrorKind::InvalidArgument, message }
+    #[cold]
+    #[inline(never)]
+    fn new(kind: ErrorKind, message: impl Display) -> Self {
+        Self(Box::new((kind, message.to_string())))
     }
 
+    #[cold]
+    pub fn invalid(message: impl Display) -> Self {
+        Self::new(ErrorKind::InvalidArgument, message)
+    }
+
+    #[cold]
     pub fn stale(what: &str) -> Self {
-        Self { kind: ErrorKind::Stale, message: format!("the {what} is gone, or was never here") }
+        Self::new(ErrorKind::Stale, format_args!("the {what} is gone, or was never here"))
     }
 }
 
 impl From<Error> for Failure {
+    #[cold]
     fn from(error: Error) -> Self {
-        Self { kind: error.kind(), message: error.to_string() }
+        Self::new(error.kind(), error)
     }
 }
 
 impl Write for Failure {
     fn write(self, reply: &mut Reply) {
-        write_each!(reply, format!("{:?}", self.kind).as_str(), self.message.as_str());
+        let (kind, message) = *self.0;
+        write_each!(reply, format!("{kind:?}").as_str(), message.as_str());
     }
 }

@@ -51,6 +51,7 @@ extern "C" fn resize_request(length: usize) -> usize {
 }
 
 /// Runs one call, and gives the address of its reply.
+#[inline(never)]
 pub(crate) fn serve(call: fn(&mut Request, &mut Reply) -> Outcome<()>) -> usize {
     REPLY.with_borrow_mut(|reply| {
         reply.start(false);

@@ -37,7 +37,7 @@ impl<T: 'static> Read<'_> for Object<T> {
         let number: usize = request.read()?;
         let object = OBJECTS.with_borrow(|objects| objects.get(number)?.clone());
         let object = object.and_then(|object| object.downcast().ok());
-        object.ok_or_else(|| Failure::invalid("a pack, a world or a frame loop stands where another belongs".into()))
+        object.ok_or_else(|| Failure::invalid("a pack, a world or a frame loop stands where another belongs"))
     }
 }
 

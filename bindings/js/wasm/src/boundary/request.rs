@@ -31,7 +31,7 @@ impl<'a> Request<'a> {
     }
 
     fn take(&mut self, count: usize) -> Outcome<&'a [u64]> {
-        self.0.split_off(..count).ok_or_else(|| Failure::invalid("the call's arguments end early".into()))
+        self.0.split_off(..count).ok_or_else(|| Failure::invalid("the call's arguments end early"))
     }
 
     fn whole_number(&mut self, most: u32) -> Outcome<u32> {
@@ -112,7 +112,7 @@ impl<'a, T: Pod> Read<'a> for &'a [T] {
 
 impl<'a> Read<'a> for &'a str {
     fn read(request: &mut Request<'a>) -> Outcome<Self> {
-        str::from_utf8(request.read()?).map_err(|_| Failure::invalid("a string is not UTF-8".into()))
+        str::from_utf8(request.read()?).map_err(|_| Failure::invalid("a string is not UTF-8"))
     }
 }
 

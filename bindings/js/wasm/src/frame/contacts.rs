@@ -1,5 +1,6 @@
 //! What touches the level in a frame. JavaScript gives it one at a time.
 
+use underfoot::Hit;
 use underfoot::frame::{Collision, Contacts, FootCast, FootContact, Strike, StrikeCast, WheelCast, WheelContact};
 
 use super::Frame;
@@ -42,10 +43,10 @@ impl Gathered {
 impl Read<'_> for WheelContact {
     fn read(request: &mut Request) -> Outcome<Self> {
         let mut contact = Self::new(request.read()?, request.read()?);
-        request.update(&mut contact.normal)?;
+        contact.roll = request.read()?;
+        contact.skid = request.read()?;
         request.update(&mut contact.axle)?;
-        request.update(&mut contact.roll)?;
-        request.update(&mut contact.skid)?;
+        request.update(&mut contact.normal)?;
         Ok(contact)
     }
 }
@@ -53,9 +54,9 @@ impl Read<'_> for WheelContact {
 impl Read<'_> for WheelCast {
     fn read(request: &mut Request) -> Outcome<Self> {
         let mut cast = Self::new(request.read()?, request.read()?);
+        cast.roll = request.read()?;
+        cast.skid = request.read()?;
         request.update(&mut cast.axle)?;
-        request.update(&mut cast.roll)?;
-        request.update(&mut cast.skid)?;
         Ok(cast)
     }
 }
@@ -63,11 +64,11 @@ impl Read<'_> for WheelCast {
 impl Read<'_> for FootContact {
     fn read(request: &mut Request) -> Outcome<Self> {
         let mut contact = Self::new(request.read()?, request.read()?);
+        contact.volume = request.read()?;
+        request.update(&mut contact.heading)?;
         request.update(&mut contact.normal)?;
         request.update(&mut contact.layers)?;
         contact.trigger = request.read()?;
-        request.update(&mut contact.heading)?;
-        request.update(&mut contact.volume)?;
         Ok(contact)
     }
 }
@@ -75,8 +76,8 @@ impl Read<'_> for FootContact {
 impl Read<'_> for FootCast {
     fn read(request: &mut Request) -> Outcome<Self> {
         let mut cast = Self::new(request.read()?, request.read()?);
+        cast.volume = request.read()?;
         request.update(&mut cast.heading)?;
-        request.update(&mut cast.volume)?;
         Ok(cast)
     }
 }
@@ -84,12 +85,12 @@ impl Read<'_> for FootCast {
 impl Read<'_> for Strike {
     fn read(request: &mut Request) -> Outcome<Self> {
         let mut strike = Self::new(request.read()?);
-        request.update(&mut strike.normal)?;
+        strike.volume = request.read()?;
+        strike.scale = request.read()?;
+        strike.lift = request.read()?;
         request.update(&mut strike.heading)?;
-        request.update(&mut strike.lift)?;
+        request.update(&mut strike.normal)?;
         strike.emitter = request.read()?;
-        request.update(&mut strike.volume)?;
-        request.update(&mut strike.scale)?;
         request.update(&mut strike.pool)?;
         Ok(strike)
     }
@@ -98,11 +99,11 @@ impl Read<'_> for Strike {
 impl Read<'_> for StrikeCast {
     fn read(request: &mut Request) -> Outcome<Self> {
         let mut strike = Self::new(request.read()?);
+        strike.volume = request.read()?;
+        strike.scale = request.read()?;
+        strike.lift = request.read()?;
         request.update(&mut strike.heading)?;
-        request.update(&mut strike.lift)?;
         strike.emitter = request.read()?;
-        request.update(&mut strike.volume)?;
-        request.update(&mut strike.scale)?;
         request.update(&mut strike.pool)?;
         Ok(strike)
     }
@@ -111,14 +112,14 @@ impl Read<'_> for StrikeCast {
 impl Read<'_> for Collision {
     fn read(request: &mut Request) -> Outcome<Self> {
         let bodies = request.read::<[u32; 2]>()?.map(u64::from);
-        let hits = [request.read()?, request.read()?];
-        let mut collision = Self::new(bodies, hits, request.read()?);
+        let hits: [Hit; 2] = [request.read()?, request.read()?];
+        let mut collision = Self::new(bodies, hits, hits[0].strength_value());
+        collision.slide = request.read()?;
+        collision.volume = request.read()?;
+        collision.scale = request.read()?;
         request.update(&mut collision.normal)?;
         collision.scrape = request.read()?;
-        request.update(&mut collision.slide)?;
         collision.emitter = request.read()?;
-        request.update(&mut collision.volume)?;
-        request.update(&mut collision.scale)?;
         request.update(&mut collision.pool)?;
         Ok(collision)
     }

@@ -12,10 +12,8 @@ impl Read<'_> for Hit {
             hit = hit.triangle(if number >= 0.0 { number as u32 } else { NO_TRIANGLE });
         }
         hit = hit.impact(request.read::<Option<_>>()?);
-        if let Some(strength) = request.read()? {
-            hit = hit.strength(strength);
-        }
-        Ok(hit.with(request.read::<Option<_>>()?))
+        hit = hit.with(request.read::<Option<_>>()?);
+        Ok(hit.strength(request.read()?))
     }
 }
 
@@ -40,10 +38,8 @@ impl Read<'_> for Cast {
         cast = cast.on(request.read::<Option<_>>()?);
         cast = cast.skip(request.read::<Option<_>>()?);
         cast = cast.impact(request.read::<Option<_>>()?);
-        if let Some(strength) = request.read()? {
-            cast = cast.strength(strength);
-        }
-        Ok(cast.with(request.read::<Option<_>>()?))
+        cast = cast.with(request.read::<Option<_>>()?);
+        Ok(cast.strength(request.read()?))
     }
 }
 

@@ -2,13 +2,13 @@
 
 use std::hint::select_unpredictable;
 
-use bytemuck::Zeroable;
+use bytemuck::{Zeroable, cast_slice_mut};
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8, u32x8};
 
 use crate::geometry::contest::{Entry, Nearest};
 use crate::geometry::measure::Measured;
-use crate::simd::{CHUNK, PerHit};
+use crate::simd::{CHUNK, PerHit, store_wanted};
 
 const ROOM: usize = 16 * CHUNK;
 
@@ -59,12 +59,12 @@ impl Candidates {
             hits.to_array().into_iter().for_each(|hit| self.unsure[hit] = true);
             return;
         }
-        hits.compress(wanted).store_slice(&mut self.hits[at..at + 8]);
-        colliders.compress(wanted).store_slice(&mut self.colliders[at..at + 8]);
-        triangles.compress(wanted).store_slice(&mut self.triangles[at..at + 8]);
-        measured.distance.compress(wanted).store_slice(&mut self.distances[at..at + 8]);
-        measured.rounding.compress(wanted).store_slice(&mut self.roundings[at..at + 8]);
-        measured.beside.compress(wanted).store_slice(&mut self.besides[at..at + 8]);
+        store_wanted(hits, wanted, &mut self.hits[at..at + 8]);
+        store_wanted(colliders, wanted, &mut self.colliders[at..at + 8]);
+        store_wanted(triangles, wanted, &mut self.triangles[at..at + 8]);
+        store_wanted(measured.distance.bitcast(), wanted, cast_slice_mut(&mut self.distances[at..at + 8]));
+        store_wanted(measured.rounding.bitcast(), wanted, cast_slice_mut(&mut self.roundings[at..at + 8]));
+        store_wanted(measured.beside.bitcast(), wanted, cast_slice_mut(&mut self.besides[at..at + 8]));
         self.len += wanted.to_bitmask().count_ones() as usize;
     }
 

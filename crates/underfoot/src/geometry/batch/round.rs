@@ -17,7 +17,7 @@ use crate::geometry::probe::{Probe, Probes};
 use crate::geometry::query::{Kind, Query, Scope};
 use crate::geometry::vicinity::Vicinity;
 use crate::geometry::{Geometry, LocalPoint};
-use crate::prefetch::prefetch;
+use crate::prefetch::{prefetch, warm};
 use crate::simd::{CHUNK, Lanes, List, PerHit};
 
 /// A hit, and a collider that it may meet.
@@ -334,6 +334,7 @@ fn measure_triangles_with<S: Simd, K: Kind>(simd: S, all: &Queries, items: &mut 
             prefetch(triangles, (item & !ITEM) as usize, 32);
         }
     };
+    warm(triangles, items.children[..items.len].iter().map(|item| item & !ITEM));
     fetch(&items.children[..AHEAD.min(items.len)]);
     let eights = items.len.div_ceil(8);
     let [hits, numbers, colliders] =

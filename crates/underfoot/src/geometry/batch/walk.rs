@@ -12,8 +12,8 @@ use underfoot_format::bvh::{EntryGrid, MAX_DEPTH, Node};
 use crate::geometry::DynamicBvh;
 use crate::geometry::probe::Probe;
 use crate::geometry::vector::Vector;
-use crate::prefetch::prefetch;
-use crate::simd::{CHUNK, PerHit};
+use crate::prefetch::{prefetch, warm};
+use crate::simd::{CHUNK, PerHit, store_wanted};
 
 /// The most entries in a level, and the most items found: 32 for each query.
 const ROOM: usize = 32 * CHUNK;
@@ -33,8 +33,8 @@ impl Rows {
     #[inline(always)]
     fn append<S: Simd>(&mut self, queries: u32x8<S>, children: u32x8<S>, wanted: mask32x8<S>) {
         let at = self.len % ROOM;
-        queries.compress(wanted).store_slice(&mut self.queries[at..at + 8]);
-        children.compress(wanted).store_slice(&mut self.children[at..at + 8]);
+        store_wanted(queries, wanted, &mut self.queries[at..at + 8]);
+        store_wanted(children, wanted, &mut self.children[at..at + 8]);
         self.len += wanted.to_bitmask().count_ones() as usize;
     }
 }
@@ -159,6 +159,7 @@ impl Walk {
         let len = level.len.min(ROOM + 8);
         // Whatever is met may be an item, so the room that items have left bounds both lists.
         let room = ROOM - self.items.len.min(ROOM);
+        warm(nodes, level.children[..len].iter().copied());
         for &node in &level.children[..len.min(AHEAD)] {
             prefetch(nodes, node as usize, 0);
             prefetch(nodes, node as usize, 64);
@@ -176,9 +177,9 @@ impl Walk {
             }
             let at = count % ROOM;
             let touching = probes[query].meets(simd, node);
-            u32x8::load_array_ref(simd, &node.children).compress(touching).store_slice(&mut met.children[at..at + 8]);
+            store_wanted(u32x8::load_array_ref(simd, &node.children), touching, &mut met.children[at..at + 8]);
             if OWNED {
-                u32x8::load_array_ref(simd, &node.owners).compress(touching).store_slice(&mut met.owners[at..at + 8]);
+                store_wanted(u32x8::load_array_ref(simd, &node.owners), touching, &mut met.owners[at..at + 8]);
             }
             u32x8::splat(simd, query).store_slice(&mut met.queries[at..at + 8]);
             count += touching.to_bitmask().count_ones() as usize;
@@ -191,7 +192,7 @@ impl Walk {
     fn sort<S: Simd, const OWNED: bool>(&mut self, simd: S) {
         #[inline(always)]
         fn append<S: Simd>(simd: S, from: &[u32], to: &mut [u32], wanted: mask32x8<S>) {
-            u32x8::from_slice(simd, &from[..8]).compress(wanted).store_slice(&mut to[..8]);
+            store_wanted(u32x8::from_slice(simd, &from[..8]), wanted, &mut to[..8]);
         }
         let Self { level, met, items, .. } = self;
         let (mut node_count, mut item_count) = (0, items.len);
