@@ -103,6 +103,17 @@ doors:
     {{ just_executable() }} door-c
     {{ just_executable() }} door-dotnet
     {{ just_executable() }} door-python
+    {{ just_executable() }} door-js
+
+# Build the JavaScript package and test it, in three.js and Babylon.js too
+door-js:
+    .ci/steps/js-package.sh
+
+# Time casts under Node beside three-mesh-bvh, on the valley or on scene files; takes --scale
+js-speed *args:
+    cargo build --quiet
+    node bindings/js/build.js
+    node bindings/js/bench/casts.js {{ args }}
 
 # Build the Python package and test it
 door-python:

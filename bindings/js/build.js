@@ -22,7 +22,12 @@ const targetFolder = resolve(process.env.CARGO_TARGET_DIR ?? join(root, "target"
 function run(program, parameters, environment = {}) {
   // On Windows npm is a batch file, which only a shell can start.
   const shell = program === "npm" && process.platform === "win32";
-  const result = spawnSync(program, parameters, { cwd: here, stdio: "inherit", shell, env: { ...process.env, ...environment } });
+  const result = spawnSync(program, parameters, {
+    cwd: here,
+    stdio: "inherit",
+    shell,
+    env: { ...process.env, ...environment },
+  });
   if (result.status !== 0) {
     console.error(`${program} failed${result.error ? `: ${result.error.message}` : ""}`);
     process.exit(1);
@@ -49,7 +54,17 @@ function findRustc() {
   }
   const host = execFileSync(own, ["--print", "host-tuple"], { encoding: "utf8" }).trim();
   const packages = ["rust", `rust-std-${host}`, `rust-std-${TARGET}`].map((name) => `${name}=${CONDA_RUST}`);
-  run("micromamba", ["create", "--yes", "--quiet", "--no-deps", "--prefix", prefix, "--channel", "conda-forge", ...packages]);
+  run("micromamba", [
+    "create",
+    "--yes",
+    "--quiet",
+    "--no-deps",
+    "--prefix",
+    prefix,
+    "--channel",
+    "conda-forge",
+    ...packages,
+  ]);
   return installed;
 }
 
@@ -59,10 +74,14 @@ function buildModule() {
   const folder = join(targetFolder, "wasm");
   // Relaxed SIMD stays off, since its results differ by processor. No message names the builder's home folder.
   const flags = ["-Ctarget-feature=+simd128", `--remap-path-prefix=${homedir()}=~`];
-  run("cargo", ["build", "--package", "underfoot-wasm", "--profile", "wasm", "--target", TARGET, "--target-dir", folder], {
-    RUSTC: findRustc(),
-    CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f"),
-  });
+  run(
+    "cargo",
+    ["build", "--package", "underfoot-wasm", "--profile", "wasm", "--target", TARGET, "--target-dir", folder],
+    {
+      RUSTC: findRustc(),
+      CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f"),
+    },
+  );
   return join(folder, TARGET, "wasm", "underfoot_wasm.wasm");
 }
 

@@ -94,8 +94,11 @@ function checkAgreement(contenders, scatter, tolerance) {
     return distances;
   });
   for (const distances of others) {
-    const differing = distances.filter((distance, row) => distance !== expected[row] && !(Math.abs(distance - expected[row]) < tolerance));
-    if (differing.length > MAX_DISAGREEMENT * BATCH) throw new Error(`${differing.length} of ${BATCH} casts differ from the peer's`);
+    const differing = distances.filter(
+      (distance, row) => distance !== expected[row] && !(Math.abs(distance - expected[row]) < tolerance),
+    );
+    if (differing.length > MAX_DISAGREEMENT * BATCH)
+      throw new Error(`${differing.length} of ${BATCH} casts differ from the peer's`);
   }
 }
 
@@ -108,7 +111,9 @@ function measure(name, world) {
   const { meshes, terrains } = solidTriangles(world);
   const triangles = [...meshes, ...terrains];
   const geometry = oneGeometry(triangles);
-  const settings = [SAH, CENTER].flatMap((strategy) => [1, 3, 10].map((targetLeafSize) => ({ strategy, targetLeafSize })));
+  const settings = [SAH, CENTER].flatMap((strategy) =>
+    [1, 3, 10].map((targetLeafSize) => ({ strategy, targetLeafSize })),
+  );
   const peers = settings.map((options) => peer(new MeshBVH(geometry.clone(), options)));
 
   const workloads = new Map([[name, triangles]]);
@@ -128,7 +133,10 @@ function measure(name, world) {
 
 const root = join(import.meta.dirname, "../../..");
 const command = process.env.UNDERFOOT ?? join(process.env.CARGO_TARGET_DIR ?? join(root, "target"), "debug/underfoot");
-const { values, positionals } = parseArgs({ options: { scale: { type: "string", default: "1" } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { scale: { type: "string", default: "1" } },
+  allowPositionals: true,
+});
 
 console.log("Nanoseconds a cast, and how many times as fast as the peer\n");
 console.log(`| Level | Triangles | three-mesh-bvh | In batches of ${BATCH} | Singly |\n|---|---|---|---|---|`);

@@ -70,7 +70,8 @@ export function solidTriangles(world) {
     } else {
       const matrix = new Matrix4().fromArray(info.transform);
       const corners = pointsOf(world.triangles(collider)).map((corner) => corner.applyMatrix4(matrix));
-      for (let first = 0; first < corners.length; first += 3) meshes.push(new Triangle(...corners.slice(first, first + 3)));
+      for (let first = 0; first < corners.length; first += 3)
+        meshes.push(new Triangle(...corners.slice(first, first + 3)));
     }
   }
   return { meshes: meshes.filter((triangle) => triangle.getArea() > 0), terrains };

@@ -14,7 +14,15 @@ export { Pack, type PackInfo } from "./world/pack.js";
 export { World } from "./world/world.js";
 
 export type { Commands } from "./frame/commands.js";
-export type { Collision, FootCast, FootContact, Strike, StrikeCast, WheelCast, WheelContact } from "./frame/contacts.js";
+export type {
+  Collision,
+  FootCast,
+  FootContact,
+  Strike,
+  StrikeCast,
+  WheelCast,
+  WheelContact,
+} from "./frame/contacts.js";
 export type * from "./frame/crowd.js";
 export type * from "./frame/decals.js";
 export type * from "./frame/events.js";

@@ -48,20 +48,28 @@ function play(scene, seconds) {
 
 const stoppingDistance = (friction) => SPEED ** 2 / (2 * friction * GRAVITY);
 
-for (const [handedness, sign, sceneLines] of [["left", -1, MIRRORED], ["right", 1, ""]]) {
+for (const [handedness, sign, sceneLines] of [
+  ["left", -1, MIRRORED],
+  ["right", 1, ""],
+]) {
   test(`in a ${handedness}-handed scene, a box slides farther on the ice than on the asphalt of one mesh`, async (context) => {
     const world = await World.open(bakeStrips(sceneLines));
     const { scene, loaded } = await load(context, handedness === "right");
     const level = new BabylonLevel(world, loaded);
     addGround(scene, loaded);
-    const [onAsphalt, onIce, plainOnAsphalt, plainOnIce] = [3, 13, 7, 17].map((x) => addBox(scene, sign * x, new Vector3(0, 0, SPEED)));
+    const [onAsphalt, onIce, plainOnAsphalt, plainOnIce] = [3, 13, 7, 17].map((x) =>
+      addBox(scene, sign * x, new Vector3(0, 0, SPEED)),
+    );
     level.applyFriction(onAsphalt);
     level.applyFriction(onIce);
     play(scene, 8);
 
     const slide = (body) => body.transformNode.position.z + 20;
     assert.ok(Math.abs(slide(plainOnIce) - slide(plainOnAsphalt)) < 0.1, "Havok alone knows no ice");
-    for (const [body, friction] of [[onAsphalt, 0.9], [onIce, 0.1]]) {
+    for (const [body, friction] of [
+      [onAsphalt, 0.9],
+      [onIce, 0.1],
+    ]) {
       assert.ok(Math.abs(slide(body) / stoppingDistance(friction) - 1) < 0.15, `${slide(body)} m at ${friction}`);
     }
   });
@@ -73,7 +81,10 @@ for (const [handedness, sign, sceneLines] of [["left", -1, MIRRORED], ["right", 
     const under = (x) => level.hit(scene.pickWithRay(new Babylon.Ray(new Vector3(sign * x, 5, 0.1), Vector3.Down())));
 
     assert.deepEqual(level.unbound, []);
-    assert.deepEqual([5, 15, 30, 40].map((x) => world.surfaceName(world.answer(under(x)).surface)), ["asphalt", "ice", "wood", "wood"]);
+    assert.deepEqual(
+      [5, 15, 30, 40].map((x) => world.surfaceName(world.answer(under(x)).surface)),
+      ["asphalt", "ice", "wood", "wood"],
+    );
     assert.equal(under(40).collider, world.colliderNear("Post", [sign * 40, 1, 0]));
     assert.equal(under(25), null);
   });
@@ -91,7 +102,10 @@ test("a box that slides off the ice stops on the asphalt", async (context) => {
 });
 
 test("a bake whose x is not mirrored as the scene's is refused, with the cure", async (context) => {
-  for (const [rightHanded, sceneLines] of [[false, ""], [true, MIRRORED]]) {
+  for (const [rightHanded, sceneLines] of [
+    [false, ""],
+    [true, MIRRORED],
+  ]) {
     const world = await World.open(bakeStrips(sceneLines));
     const { loaded } = await load(context, rightHanded);
     assert.throws(() => new BabylonLevel(world, loaded), /useRightHandedSystem.*axes = \["-x", "y", "z"\]/);

@@ -27,7 +27,12 @@ const COLUMNS = {
   medium_effects: (all, row, one) => [all.mediumEffects[row], one.mediumEffect ?? 0],
   sheltered: (all, row, one) => [all.sheltered[row] === 1, one.sheltered],
   blends: ({ blends }, row, { blend }) => [
-    [several(blends.surfaces, 4, row), several(blends.weights, 4, row), blends.frictions[row], blends.rollingResistances[row]],
+    [
+      several(blends.surfaces, 4, row),
+      several(blends.weights, 4, row),
+      blends.frictions[row],
+      blends.rollingResistances[row],
+    ],
     [blend.surfaces, blend.weights, blend.friction, blend.rollingResistance],
   ],
   points: (all, row, one) => [one.met && several(all.points, 3, row), one.met && one.point],
@@ -39,11 +44,19 @@ const COLUMNS = {
 
 test("each of the runtime's columns varies over the valley, and is the same in a batch and alone", () => {
   const random = randomNumbers(2);
-  const places = [[119, 3.5, 184.5], [118, 4, 141], [176, 5.5, 133], [80, 7, 170]];
+  const places = [
+    [119, 3.5, 184.5],
+    [118, 4, 141],
+    [176, 5.5, 133],
+    [80, 7, 170],
+  ];
   const starts = Array.from({ length: 2001 }, (_, row) => places[row % 4].map((part) => part + 4 * (random() - 0.5)));
   const vectors = starts.map((_, row) => [0, row % 7 === 0 ? 3 : -3, 0]);
   const casts = { positions: Float32Array.from(starts.flat()), vectors: Float32Array.from(vectors.flat()) };
-  const all = world.cast(casts, new Answers(3000, ["sources", "colliders", "effects", "decals", "frictions", "media", "sheltered", "blends"]));
+  const all = world.cast(
+    casts,
+    new Answers(3000, ["sources", "colliders", "effects", "decals", "frictions", "media", "sheltered", "blends"]),
+  );
   const singles = starts.map((position, row) => world.answerCastBlended({ position, vector: vectors[row] }));
 
   const declared = startRequest().call("column_names").value();
@@ -56,7 +69,10 @@ test("each of the runtime's columns varies over the valley, and is the same in a
 });
 
 test("a column that is wanted alone is filled, and the others are empty", () => {
-  const casts = { positions: Float32Array.of(119, 3.2, 184.5, 118, 3.5, 141, 176, 5.5, 133), vectors: Float32Array.of(0, -3, 0, 0, -3, 0, 0, -3, 0) };
+  const casts = {
+    positions: Float32Array.of(119, 3.2, 184.5, 118, 3.5, 141, 176, 5.5, 133),
+    vectors: Float32Array.of(0, -3, 0, 0, -3, 0, 0, -3, 0),
+  };
   const names = ["sources", "colliders", "effects", "decals", "frictions", "media", "sheltered"];
   const whole = world.cast(casts);
   for (const wanted of names) {
@@ -69,7 +85,10 @@ test("a column that is wanted alone is filled, and the others are empty", () => 
 test("the sources have the runtime's names and numbers", () => {
   const source = readFileSync(join(root, "crates/underfoot/src/answer/sources.rs"), "utf8");
   const variants = [...source.match(/pub enum Source \{.*?\n\}/s)[0].matchAll(/^ +(\w+) = (\d+),/gm)];
-  assert.deepEqual(variants.map(([, name, number]) => [Number(number), name.toLowerCase()]), [...SOURCES.entries()]);
+  assert.deepEqual(
+    variants.map(([, name, number]) => [Number(number), name.toLowerCase()]),
+    [...SOURCES.entries()],
+  );
 });
 
 test("the scripts call just what the module exports", () => {

@@ -39,7 +39,10 @@ export function valley() {
 
 /** The rows of a table with no quoted cells, as objects. */
 export function parseCsv(text) {
-  const [header, ...rows] = text.trim().split(/\r?\n/).map((line) => line.split(","));
+  const [header, ...rows] = text
+    .trim()
+    .split(/\r?\n/)
+    .map((line) => line.split(","));
   return rows.map((cells) => Object.fromEntries(header.map((name, index) => [name, cells[index]])));
 }
 
@@ -57,9 +60,30 @@ export function randomNumbers(seed) {
  * z = −50 to 50. Two nodes named `Post` share a mesh of wood, a square metre, at x = 30 and x = 40.
  */
 export function writeStrips() {
-  const quad = (west, east, reach) => [west, 0, -reach, west, 0, reach, east, 0, reach, west, 0, -reach, east, 0, reach, east, 0, -reach];
+  const quad = (west, east, reach) => [
+    west,
+    0,
+    -reach,
+    west,
+    0,
+    reach,
+    east,
+    0,
+    reach,
+    west,
+    0,
+    -reach,
+    east,
+    0,
+    reach,
+    east,
+    0,
+    -reach,
+  ];
   const quads = [quad(0, 10, 50), quad(10, 20, 50), quad(-0.5, 0.5, 0.5)];
-  const binary = Buffer.concat([new Float32Array(quads.flat()), Uint32Array.of(0, 1, 2, 3, 4, 5)].map(({ buffer }) => Buffer.from(buffer)));
+  const binary = Buffer.concat(
+    [new Float32Array(quads.flat()), Uint32Array.of(0, 1, 2, 3, 4, 5)].map(({ buffer }) => Buffer.from(buffer)),
+  );
   const primitive = (index) => ({ attributes: { POSITION: index }, indices: 3, material: index });
   const json = JSON.stringify({
     asset: { version: "2.0" },
@@ -72,16 +96,21 @@ export function writeStrips() {
     ],
     meshes: [{ primitives: [primitive(0), primitive(1)] }, { primitives: [primitive(2)] }],
     materials: [{ name: "Asphalt" }, { name: "Ice" }, { name: "Wood" }],
-    accessors: quads.map((corners, index) => ({
-      bufferView: 0,
-      byteOffset: index * 72,
-      componentType: 5126,
-      count: 6,
-      type: "VEC3",
-      min: corners.slice(0, 3),
-      max: corners.slice(6, 9),
-    })).concat({ bufferView: 1, componentType: 5125, count: 6, type: "SCALAR" }),
-    bufferViews: [{ buffer: 0, byteLength: 216, byteStride: 12 }, { buffer: 0, byteOffset: 216, byteLength: 24 }],
+    accessors: quads
+      .map((corners, index) => ({
+        bufferView: 0,
+        byteOffset: index * 72,
+        componentType: 5126,
+        count: 6,
+        type: "VEC3",
+        min: corners.slice(0, 3),
+        max: corners.slice(6, 9),
+      }))
+      .concat({ bufferView: 1, componentType: 5125, count: 6, type: "SCALAR" }),
+    bufferViews: [
+      { buffer: 0, byteLength: 216, byteStride: 12 },
+      { buffer: 0, byteOffset: 216, byteLength: 24 },
+    ],
     buffers: [{ byteLength: binary.length }],
   });
   const text = Buffer.from(json.padEnd(Math.ceil(json.length / 4) * 4));

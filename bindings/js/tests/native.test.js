@@ -20,7 +20,8 @@ test("the golden packs give their stored answers", async () => {
     assert.ok(rows.length >= 10);
     for (const row of rows) {
       const world = opened.clone();
-      for (const condition of row.conditions.split(" ").filter(Boolean)) world.setConditionAmount(world.condition(condition), 1);
+      for (const condition of row.conditions.split(" ").filter(Boolean))
+        world.setConditionAmount(world.condition(condition), 1);
       const answer = world.answerBlended({
         position: vectors([row], ["x", "y", "z"]),
         collider: row.collider ? world.collider(row.collider) : null,
@@ -34,10 +35,15 @@ test("the golden packs give their stored answers", async () => {
         found: answer.collider ? world.colliderInfo(answer.collider).name : "",
         effect: answer.effect ? world.effectName(answer.effect) : "",
         decals: String(answer.decals),
-        blend: weights.map((weight, at) => `${world.surfaceName(answer.blend.surfaces[at])}:${weight.toFixed(2)}`).join(" "),
+        blend: weights
+          .map((weight, at) => `${world.surfaceName(answer.blend.surfaces[at])}:${weight.toFixed(2)}`)
+          .join(" "),
       };
       assert.deepEqual({ ...row, ...found }, row);
-      assert.deepEqual([answer.friction, answer.rollingResistance], [...vectors([row], ["friction", "rolling_resistance"])]);
+      assert.deepEqual(
+        [answer.friction, answer.rollingResistance],
+        [...vectors([row], ["friction", "rolling_resistance"])],
+      );
     }
   }
 });
@@ -48,7 +54,12 @@ function hashOfAnswers(hash, world, answers) {
   const { blends } = answers;
   for (let row = 0; row < answers.length; row++) {
     const four = (column) => column.subarray(4 * row, 4 * row + 4);
-    const facts = [answers.sources[row], colliders.indexOf(answers.colliders[row]), answers.effects[row], answers.decals[row]];
+    const facts = [
+      answers.sources[row],
+      colliders.indexOf(answers.colliders[row]),
+      answers.effects[row],
+      answers.decals[row],
+    ];
     const mixed = [blends.frictions[row], blends.rollingResistances[row], ...four(blends.weights)];
     const whole = Uint32Array.of(...facts, answers.surfaces[row], ...four(blends.surfaces));
     const numbers = Float32Array.of(answers.frictions[row], answers.rollingResistances[row], ...mixed);
@@ -93,7 +104,10 @@ function scatter(file, vary) {
     });
     return { collider: "", triangle: "", ...row, ...Object.fromEntries(coordinates) };
   };
-  const rows = [...known.map((row) => moved(row, 0)), ...Array.from({ length: 4000 }, () => moved(pick(known), pick([0.05, 1, 20])))];
+  const rows = [
+    ...known.map((row) => moved(row, 0)),
+    ...Array.from({ length: 4000 }, () => moved(pick(known), pick([0.05, 1, 20]))),
+  ];
   return rows.map((row, index) => ({ ...row, strength: pick([1, 6]), ...vary(row, pick, index < known.length) }));
 }
 
@@ -116,7 +130,10 @@ async function askBoth(rows, columns, options) {
 }
 
 function assertNear(cell, number, message) {
-  assert.ok(Math.abs(Number(cell) - number) <= 1e-5 * Math.max(1, Math.abs(number)), `${message}: ${cell}, not ${number}`);
+  assert.ok(
+    Math.abs(Number(cell) - number) <= 1e-5 * Math.max(1, Math.abs(number)),
+    `${message}: ${cell}, not ${number}`,
+  );
 }
 
 function assertAsPrinted(world, answers, printed) {
@@ -141,19 +158,43 @@ function assertAsPrinted(world, answers, printed) {
 }
 
 test("hits on the valley are answered as `underfoot query` answers them", async () => {
-  const rows = scatter("hits.csv", (row, pick, isKnown) => (isKnown ? {} : { collider: pick(["", row.collider]), triangle: pick(["", 17]) }));
+  const rows = scatter("hits.csv", (row, pick, isKnown) =>
+    isKnown ? {} : { collider: pick(["", row.collider]), triangle: pick(["", 17]) },
+  );
   const columns = ["x", "y", "z", "collider", "triangle", "impact", "strength"];
-  const { printed, world, batch, answers } = await askBoth(rows, columns, ["--add", "collider,medium,depth,medium_effect,blend_friction"]);
-  world.resolve({ ...batch, triangles: Int32Array.from(rows, (row) => (row.triangle === "" ? -1 : row.triangle)) }, answers);
+  const { printed, world, batch, answers } = await askBoth(rows, columns, [
+    "--add",
+    "collider,medium,depth,medium_effect,blend_friction",
+  ]);
+  world.resolve(
+    { ...batch, triangles: Int32Array.from(rows, (row) => (row.triangle === "" ? -1 : row.triangle)) },
+    answers,
+  );
   assertAsPrinted(world, answers, printed);
 });
 
 test("casts on the valley are answered as `underfoot query --cast` answers them", async () => {
-  const vary = (row, pick) => ({ y: row.y + 1, dx: pick([0, 0.5]), dy: -3, dz: pick([0, -1]), wx: pick([0, 0.25]), wy: 0, wz: 0, collider: "" });
+  const vary = (row, pick) => ({
+    y: row.y + 1,
+    dx: pick([0, 0.5]),
+    dy: -3,
+    dz: pick([0, -1]),
+    wx: pick([0, 0.25]),
+    wy: 0,
+    wz: 0,
+    collider: "",
+  });
   const rows = [...scatter("hits.csv", vary), ...scatter("steps.csv", vary)];
   const columns = ["x", "y", "z", "dx", "dy", "dz", "wx", "wy", "wz", "impact", "strength"];
-  const { printed, world, batch, answers } = await askBoth(rows, columns, ["--cast", "--add", "medium,depth,medium_effect,blend_friction"]);
-  world.cast({ ...batch, vectors: vectors(rows, ["dx", "dy", "dz"]), widths: vectors(rows, ["wx", "wy", "wz"]) }, answers);
+  const { printed, world, batch, answers } = await askBoth(rows, columns, [
+    "--cast",
+    "--add",
+    "medium,depth,medium_effect,blend_friction",
+  ]);
+  world.cast(
+    { ...batch, vectors: vectors(rows, ["dx", "dy", "dz"]), widths: vectors(rows, ["wx", "wy", "wz"]) },
+    answers,
+  );
   assertAsPrinted(world, answers, printed);
 
   const { origin } = world;

@@ -26,7 +26,10 @@ test("the Raycaster's hits and our casts agree all over the valley's meshes", as
   const meshes = gltf.scene.getObjectsByProperty("isMesh", true).filter((mesh) => level.colliderOf(mesh));
   const solid = meshes.filter((mesh) => world.colliderInfo(level.colliderOf(mesh)).isSolid);
   const baked = world.colliders().map((collider) => world.colliderInfo(collider));
-  assert.equal(new Set(meshes.map((mesh) => level.colliderOf(mesh))).size, baked.filter((info) => info.kind === "mesh" && !info.isTemplate).length);
+  assert.equal(
+    new Set(meshes.map((mesh) => level.colliderOf(mesh))).size,
+    baked.filter((info) => info.kind === "mesh" && !info.isTemplate).length,
+  );
   assert.ok(level.unbound.length > 0, "the scenery is ignored");
 
   const random = randomNumbers(1);
@@ -38,7 +41,11 @@ test("the Raycaster's hits and our casts agree all over the valley's meshes", as
     position.y = Math.fround(high[1] + 0.5);
     const direction = new Vector3(random() - 0.5, -4, random() - 0.5).normalize();
     const [found, next] = new Raycaster(position, direction, 0, 20).intersectObjects(solid, false);
-    const ours = world.answerCast({ position, vector: direction.clone().multiplyScalar(20), skip: world.collider("Valley") });
+    const ours = world.answerCast({
+      position,
+      vector: direction.clone().multiplyScalar(20),
+      skip: world.collider("Valley"),
+    });
 
     assert.equal(ours.met, found !== undefined);
     if (!found) continue;
@@ -46,7 +53,10 @@ test("the Raycaster's hits and our casts agree all over the valley's meshes", as
     const isTie = next?.distance - found.distance < 1e-3;
     if (isTie) continue;
     const hit = level.hit(found);
-    assert.deepEqual([hit.collider, hit.triangle, world.answer(hit).surface], [ours.collider, ours.triangle, ours.surface]);
+    assert.deepEqual(
+      [hit.collider, hit.triangle, world.answer(hit).surface],
+      [ours.collider, ours.triangle, ours.surface],
+    );
     surfaces.add(ours.surface);
     compared++;
   }
@@ -60,7 +70,10 @@ test("primitives, repeated names and names that the loader changes are bound, an
   const under = (x) => new Raycaster(new Vector3(x, 5, 0.1), DOWN).intersectObject(gltf.scene)[0];
 
   assert.deepEqual(level.unbound, []);
-  assert.deepEqual([5, 15, 30, 40].map((x) => world.surfaceName(world.answer(level.hit(under(x))).surface)), ["asphalt", "ice", "wood", "wood"]);
+  assert.deepEqual(
+    [5, 15, 30, 40].map((x) => world.surfaceName(world.answer(level.hit(under(x))).surface)),
+    ["asphalt", "ice", "wood", "wood"],
+  );
   assert.equal(level.hit(under(40)).collider, world.colliderNear("Post", [40, 1, 0]));
 
   const post = under(40).object;
@@ -73,5 +86,8 @@ test("a scene that is not where it was baked is refused", async () => {
   const world = await World.open(bakeStrips());
   const gltf = await load(writeStrips());
   gltf.scene.scale.setScalar(2);
-  assert.throws(() => new ThreeLevel(world, gltf), /no mesh is where it was baked, starting with `Road way.001`. Bake it with/);
+  assert.throws(
+    () => new ThreeLevel(world, gltf),
+    /no mesh is where it was baked, starting with `Road way.001`. Bake it with/,
+  );
 });

@@ -17,22 +17,38 @@ const moveTo = (x, y, z) => [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, y, z, 1];
 
 test("a pack opens from a path, a URL, a response, a file and bytes at any offset", async (context) => {
   const bytes = readFileSync(valley());
-  const server = createServer((request, response) => response.writeHead(request.url === "/valley.ufp" ? 200 : 404).end(bytes));
+  const server = createServer((request, response) =>
+    response.writeHead(request.url === "/valley.ufp" ? 200 : 404).end(bytes),
+  );
   await once(server.listen(0, "127.0.0.1"), "listening");
   context.after(() => server.close().closeAllConnections());
   const site = `http://127.0.0.1:${server.address().port}`;
 
   const shifted = Buffer.concat([Buffer.alloc(3), bytes]).subarray(3);
-  const sources = [pathToFileURL(valley()), `${site}/valley.ufp`, new Response(bytes), new Blob([bytes]), shifted, new Uint8Array(bytes).buffer];
+  const sources = [
+    pathToFileURL(valley()),
+    `${site}/valley.ufp`,
+    new Response(bytes),
+    new Blob([bytes]),
+    shifted,
+    new Uint8Array(bytes).buffer,
+  ];
   for (const source of sources) assert.equal(surfaceAt(await World.open(source), { position: MEADOW }), "grass");
-  await assert.rejects(World.open(`${site}/gone.ufp`), { kind: "Io", message: `${site}/gone.ufp: the server answered 404` });
+  await assert.rejects(World.open(`${site}/gone.ufp`), {
+    kind: "Io",
+    message: `${site}/gone.ufp: the server answered 404`,
+  });
 });
 
 test("a file that is no whole pack is refused, with its name and the cause", async () => {
   const bytes = readFileSync(valley());
   const damaged = Buffer.from(bytes);
   damaged[bytes.length >> 1] ^= 1;
-  await assert.rejects(World.open(new File(["<html>"], "page.ufp")), { name: "UnderfootError", kind: "NotAPack", message: /^page\.ufp: / });
+  await assert.rejects(World.open(new File(["<html>"], "page.ufp")), {
+    name: "UnderfootError",
+    kind: "NotAPack",
+    message: /^page\.ufp: /,
+  });
   await assert.rejects(World.open(bytes.subarray(0, 5000)), { kind: "Truncated" });
   await assert.rejects(World.open(damaged), { kind: "Damaged" });
   await assert.rejects(World.open("missing.ufp"), { kind: "Io", message: /^missing\.ufp: / });
@@ -43,7 +59,10 @@ test("a wrong argument throws, and the next call works", () => {
   const world = opened.clone();
   const positions = Float32Array.from(MEADOW);
   assert.throws(() => world.surface("gras"), { kind: "UnknownName", message: /no surface is named `gras`.*`grass`/ });
-  assert.throws(() => world.answer({ position: MEADOW, impact: "boot" }), /TypeError: expected a number, not the string boot/);
+  assert.throws(
+    () => world.answer({ position: MEADOW, impact: "boot" }),
+    /TypeError: expected a number, not the string boot/,
+  );
   assert.throws(() => world.answer({ position: MEADOW, collider: 5 }), /TypeError: expected a handle/);
   assert.throws(() => world.answer({ position: [1, 2] }), /TypeError: expected 3 numbers/);
   assert.throws(() => world.answer({ position: { x: 1, y: 2 } }), /TypeError: expected a vector/);
@@ -52,8 +71,14 @@ test("a wrong argument throws, and the next call works", () => {
   assert.throws(() => world.setFriction(0, -1), { kind: "InvalidArgument" });
   assert.throws(() => world.resolve({ positions: MEADOW }), /TypeError: .*Float32Array/);
   assert.throws(() => world.resolve({ positions: new Float32Array(4) }), RangeError);
-  assert.throws(() => world.resolve({ positions, impacts: new Uint32Array(1) }), /expected a Uint16Array, not a Uint32Array/);
-  assert.throws(() => world.resolve({ positions, impacts: new Uint16Array(0) }), /`impacts` has 0 rows for a batch of 1/);
+  assert.throws(
+    () => world.resolve({ positions, impacts: new Uint32Array(1) }),
+    /expected a Uint16Array, not a Uint32Array/,
+  );
+  assert.throws(
+    () => world.resolve({ positions, impacts: new Uint16Array(0) }),
+    /`impacts` has 0 rows for a batch of 1/,
+  );
   assert.throws(() => world.resolve({ positions, count: 2 }), /`positions` has 1 rows for a batch of 2/);
   assert.throws(() => world.resolve({ positions }, new Answers(0)), /room for 0 rows, not 1/);
   assert.throws(() => world.load(world), { kind: "InvalidArgument" });
@@ -116,11 +141,21 @@ test("names and properties come through whole, and follow a reload", async () =>
   const world = await World.open(bake(rules(1)));
   const surface = world.surface("é");
   const effect = world.effectIn(surface, { impact: world.impact("step") });
-  assert.deepEqual(new Map(Object.entries(world.surfaceProperties(surface))), new Map([["depth", 1], ["curve", [1, 2.5]], ["__proto__", "x"]]));
+  assert.deepEqual(
+    new Map(Object.entries(world.surfaceProperties(surface))),
+    new Map([
+      ["depth", 1],
+      ["curve", [1, 2.5]],
+      ["__proto__", "x"],
+    ]),
+  );
   assert.deepEqual(world.impactProperties(world.impact("step")), { heavy: true });
   assert.deepEqual(world.surfaceInfo(surface).color, [255, 128, 0]);
   const { name, sounds, dust, track } = world.effectInfo(effect);
-  assert.deepEqual([name, sounds.map((sound) => world.assetName(sound)), dust, track], ["é.step", ["<足>.ogg"], false, null]);
+  assert.deepEqual(
+    [name, sounds.map((sound) => world.assetName(sound)), dust, track],
+    ["é.step", ["<足>.ogg"], false, null],
+  );
 
   assert.deepEqual(world.reload(world.packs()[0].id, await Pack.open(bake(rules(2)))), []);
   assert.equal(world.surfaceProperties(surface).depth, 2);
@@ -163,7 +198,10 @@ test("edits of rules and patches show at once", () => {
   world.setFriction(grass, 0.5);
   world.setGrip(grass, boot, 0.25);
   world.setEffect(grass, boot, null);
-  assert.deepEqual([world.answer(step).friction, world.friction(grass, boot), world.answer(step).effect], [0.125, 0.125, null]);
+  assert.deepEqual(
+    [world.answer(step).friction, world.friction(grass, boot), world.answer(step).effect],
+    [0.125, 0.125, null],
+  );
   world.resetEffect(grass, boot);
   assert.equal(world.effectName(world.answer(step).effect), "grass.footstep");
 

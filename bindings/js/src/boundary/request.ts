@@ -20,7 +20,8 @@ interface ArrayType {
 }
 
 function refuse(expected: string, value: unknown): never {
-  const given = typeof value === "object" && value ? `a ${value.constructor?.name}` : `the ${typeof value} ${String(value)}`;
+  const given =
+    typeof value === "object" && value ? `a ${value.constructor?.name}` : `the ${typeof value} ${String(value)}`;
   throw new TypeError(`expected ${expected}, not ${value === undefined || value === null ? value : given}`);
 }
 

@@ -45,7 +45,9 @@ let starting: Promise<void> | undefined;
 
 async function start(source: ByteSource | WebAssembly.Module): Promise<void> {
   const compiled =
-    source instanceof WebAssembly.Module ? source : await WebAssembly.compile((await readBytes(source)) as BufferSource);
+    source instanceof WebAssembly.Module
+      ? source
+      : await WebAssembly.compile((await readBytes(source)) as BufferSource);
   runtime = new Runtime(await WebAssembly.instantiate(compiled));
 }
 

@@ -1,7 +1,14 @@
 // For Babylon.js. Its loader mirrors x in a left-handed scene, which is the default, so such a level is baked with
 // `axes = ["-x", "y", "z"]`. With `scene.useRightHandedSystem`, it is baked as it is.
 
-import type { AbstractMesh, IPhysicsCollisionEvent, Node, PhysicsBody, PhysicsMaterial, PickingInfo } from "@babylonjs/core";
+import type {
+  AbstractMesh,
+  IPhysicsCollisionEvent,
+  Node,
+  PhysicsBody,
+  PhysicsMaterial,
+  PickingInfo,
+} from "@babylonjs/core";
 import type { ImpactId, Matrix } from "../ids.js";
 import { Answer } from "../world/answer.js";
 import type { Hit } from "../world/hits.js";
@@ -25,7 +32,11 @@ function nodesOf(meshes: readonly AbstractMesh[]): LoadedNode<AbstractMesh>[] {
     if (mesh.getTotalVertices() === 0) continue;
     // A node of several primitives has a child for each, named after it.
     const owner = mesh.parent && mesh.name.startsWith(`${mesh.parent.name}_primitive`) ? mesh.parent : mesh;
-    const node = nodes.get(owner) ?? { name: nameOf(owner), matrix: mesh.computeWorldMatrix(true).asArray(), primitives: [] };
+    const node = nodes.get(owner) ?? {
+      name: nameOf(owner),
+      matrix: mesh.computeWorldMatrix(true).asArray(),
+      primitives: [],
+    };
     // One collider cannot stand for many instances, so no count fits those.
     const corners = mesh.hasThinInstances ? NaN : mesh.getTotalIndices() || mesh.getTotalVertices();
     node.primitives.push({ mesh, triangleCount: corners / 3 });

@@ -28,7 +28,9 @@ function nodesOf(gltf: LoadedGltf): LoadedNode<Object3D>[] {
     const owner = isNode ? mesh : (mesh.parent ?? mesh);
     const node = nodes.get(owner) ?? { name: nameOf(owner), matrix: mesh.matrixWorld.elements, primitives: [] };
     // One collider cannot stand for many instances, so no count fits those.
-    const corners = (mesh as InstancedMesh).isInstancedMesh ? NaN : (mesh.geometry.index ?? mesh.geometry.attributes.position).count;
+    const corners = (mesh as InstancedMesh).isInstancedMesh
+      ? NaN
+      : (mesh.geometry.index ?? mesh.geometry.attributes.position).count;
     node.primitives.push({ mesh, triangleCount: corners / 3 });
     nodes.set(owner, node);
   });

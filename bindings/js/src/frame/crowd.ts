@@ -33,7 +33,10 @@ export interface WalkerSettings {
 }
 
 /** How many steps were taken, and how many were skipped for each reason. */
-export type StepCounts = Record<"steps" | "inactive" | "state" | "waiting" | "notGround" | "replaced" | "inAir", number>;
+export type StepCounts = Record<
+  "steps" | "inactive" | "state" | "waiting" | "notGround" | "replaced" | "inAir",
+  number
+>;
 
 export class DueFoot {
   walker: Walker = 0n;

@@ -4,7 +4,15 @@ import type { Vehicle, Walker } from "../ids.js";
 import type { World } from "../world/world.js";
 import { Commands } from "./commands.js";
 import type { Collision, FootCast, FootContact, Strike, StrikeCast, WheelCast, WheelContact } from "./contacts.js";
-import { writeCollision, writeFoot, writeFootCast, writeStrike, writeStrikeCast, writeWheel, writeWheelCast } from "./contacts.js";
+import {
+  writeCollision,
+  writeFoot,
+  writeFootCast,
+  writeStrike,
+  writeStrikeCast,
+  writeWheel,
+  writeWheelCast,
+} from "./contacts.js";
 import { Crowd } from "./crowd.js";
 import { DecalPool, Marks } from "./decals.js";
 import { Fleet } from "./fleet.js";
@@ -89,6 +97,8 @@ export class FrameLoop extends Owner {
    */
   resolve(world: World, wheels: "due" | "all" = "due"): void {
     if (wheels !== "due" && wheels !== "all") throw new RangeError('`wheels` is "due" or "all"');
-    writeOwner(this.request(), world).flag(wheels === "all").call("frame_resolve");
+    writeOwner(this.request(), world)
+      .flag(wheels === "all")
+      .call("frame_resolve");
   }
 }

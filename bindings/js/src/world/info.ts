@@ -89,7 +89,13 @@ export interface Explanation {
   texture: string | null;
   uv: [number, number] | null;
   /** The layers that have weight there, from the winner down. */
-  layers: { index: number; weight: number; surface: SurfaceId | null; texture: string | null; line: ConfigLine | null }[];
+  layers: {
+    index: number;
+    weight: number;
+    surface: SurfaceId | null;
+    texture: string | null;
+    line: ConfigLine | null;
+  }[];
   /** Each source that was tried, in order. The last one decided. */
   sources: { source: Source; surface: SurfaceId | null; reason: string; line: ConfigLine | null }[];
   /** The condition that applies unless the hit is sheltered, and the surface that it gives. */
@@ -103,7 +109,13 @@ export interface Explanation {
   muffled: boolean;
   impact: ImpactId | null;
   /** Each `on` entry that was looked for, in order. */
-  effectSearch: { surface: SurfaceId; impact: ImpactId; found: boolean; effect: EffectId | null; line: ConfigLine | null }[];
+  effectSearch: {
+    surface: SurfaceId;
+    impact: ImpactId;
+    found: boolean;
+    effect: EffectId | null;
+    line: ConfigLine | null;
+  }[];
   variants: VariantStep[];
   mediumVariants: VariantStep[];
   decalsReason: string;

@@ -5,7 +5,17 @@ import type { PackId, Triple, Vector } from "../ids.js";
 import { Answer } from "./answer.js";
 import { Answers } from "./answers.js";
 import { Edits } from "./edits.js";
-import { type Cast, type Casts, type Hit, type Hits, countOf, writeCast, writeCasts, writeHit, writeHits } from "./hits.js";
+import {
+  type Cast,
+  type Casts,
+  type Hit,
+  type Hits,
+  countOf,
+  writeCast,
+  writeCasts,
+  writeHit,
+  writeHits,
+} from "./hits.js";
 import type { Explanation } from "./info.js";
 import { Pack, type PackInfo } from "./pack.js";
 
@@ -23,7 +33,10 @@ export class World extends Edits {
   /** @internal */
   constructor(made: Made);
   constructor(from: Pack | Made) {
-    super("world", from instanceof Made ? from : new Made(writeOwner(startRequest(), from).call("world_new").integer()));
+    super(
+      "world",
+      from instanceof Made ? from : new Made(writeOwner(startRequest(), from).call("world_new").integer()),
+    );
   }
 
   /** A cheap snapshot. Edits to either leave the other as it is. */
