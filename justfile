@@ -19,6 +19,25 @@ ci:
 valley:
     cargo run --release -- query fixtures/valley/surfaces.toml fixtures/valley/hits.csv
 
+# Build the playground and serve it to this machine; takes a port
+playground *port: playground-site
+    node playground/tools/serve.js {{ port }}
+
+# Retake the README's picture of the playground, and install Chromium if it is missing
+playground-picture: playground-site
+    bash -euc 'source .ci/chromium; node playground/tools/picture.js docs/playground.jpg'
+
+# Test the playground in Chromium, and install that if it is missing
+playground-test:
+    .ci/steps/playground.sh
+
+[private]
+playground-site:
+    node bindings/js/build.js
+    cargo build --quiet
+    npm ci --prefix playground --prefer-offline --no-audit --no-fund
+    node playground/tools/build.js
+
 # Redraw the README's map of the example level
 valley-map:
     cargo run -- map fixtures/valley/surfaces.toml -o docs/valley.png

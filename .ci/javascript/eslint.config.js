@@ -9,5 +9,5 @@ export default [
   js.configs.recommended,
   ...typescript.configs.recommended.map((config) => ({ ...config, files: ["**/*.ts"] })),
   { languageOptions: { globals: globals.browser }, rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
-  { files: ["**/tests/**", "bindings/js/*.js", "bindings/js/bench/**"], languageOptions: { globals: globals.node } },
+  { files: ["**/tests/**", "bindings/js/*.js", "bindings/js/bench/**", "playground/tools/**"], languageOptions: { globals: globals.node } },
 ];
