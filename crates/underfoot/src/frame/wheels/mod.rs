@@ -70,6 +70,9 @@ impl Record {
 ///
 /// No grounded wheel's answer is older than its vehicle's [jittered interval](Fleet::jittered_interval) × its wheels, plus
 /// one frame. Vehicles may be added, changed and removed at any time, between a frame's two calls too.
+///
+/// Vehicles are kept out of step. With 1,000 or more at steady speeds, no frame after their first round samples more than
+/// 1.1 times the mean. A long frame samples each wheel that fell due in it once.
 #[derive(Debug)]
 pub struct Fleet {
     random: Random,
