@@ -1,15 +1,16 @@
 //! A world that any Python thread may query or edit.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use underfoot::{CastColumns, Collider, Error, HitColumns, Properties, Samples, Transform, Value};
+use underfoot::{CastColumns, Collider, Error, ErrorKind, HitColumns, Properties, Samples, Save, Transform, Value};
 
 use crate::answers::{Answers, Asked, Spare};
 use crate::column::Borrowed;
-use crate::error::raise;
+use crate::error::{raise, raise_for_save};
 use crate::pack::Pack;
 
 /// The id of the process that imported the module. A fork of it has none of rayon's threads, and would wait for ever.
@@ -32,6 +33,10 @@ pub(crate) struct World {
 }
 
 impl World {
+    fn of(world: Arc<underfoot::World>) -> Self {
+        Self { snapshots: Mutex::new(Snapshots { current: world, at_zero: None }), spare: Spare::default() }
+    }
+
     fn lock(&self) -> MutexGuard<'_, Snapshots> {
         self.snapshots.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -59,9 +64,18 @@ impl World {
     }
 
     fn edit<T>(&self, edit: impl FnOnce(&mut underfoot::World) -> Result<T, Error>) -> PyResult<T> {
+        self.try_edit(edit).map_err(raise)
+    }
+
+    fn try_edit<T>(&self, edit: impl FnOnce(&mut underfoot::World) -> Result<T, Error>) -> Result<T, Error> {
         let mut snapshots = self.lock();
         snapshots.at_zero = None;
-        edit(Arc::make_mut(&mut snapshots.current)).map_err(raise)
+        edit(Arc::make_mut(&mut snapshots.current))
+    }
+
+    fn restore_save(&self, save: &Save) -> PyResult<Vec<String>> {
+        let restored = self.try_edit(|world| world.restore(save)).map_err(raise_for_save)?;
+        Ok(restored.notices().iter().map(ToString::to_string).collect())
     }
 }
 
@@ -72,8 +86,41 @@ impl World {
         let mut world = underfoot::World::new(pack.0.clone());
         world.set_origin(origin).map_err(raise)?;
         world.allow_threads(threads);
-        let snapshots = Snapshots { current: Arc::new(world), at_zero: None };
-        Ok(Self { snapshots: Mutex::new(snapshots), spare: Spare::default() })
+        Ok(Self::of(Arc::new(world)))
+    }
+
+    fn copy(&self) -> Self {
+        Self::of(self.snapshot())
+    }
+
+    fn save(&self) -> Vec<u8> {
+        self.snapshot().save().as_bytes().to_vec()
+    }
+
+    fn write_save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        let world = self.snapshot();
+        py.detach(|| world.save().write(path)).map_err(raise)
+    }
+
+    fn restore(&self, bytes: &[u8]) -> PyResult<Vec<String>> {
+        self.restore_save(&Save::from_bytes(bytes).map_err(raise_for_save)?)
+    }
+
+    fn restore_file(&self, py: Python<'_>, path: PathBuf) -> PyResult<Vec<String>> {
+        self.restore_save(&py.detach(|| Save::open(path)).map_err(raise_for_save)?)
+    }
+
+    fn delta_since(&self, earlier: &Self) -> Vec<u8> {
+        self.snapshot().delta_since(&earlier.snapshot())
+    }
+
+    /// Gives whether it was applied, and not passed over as an old one.
+    fn apply_delta(&self, delta: &[u8]) -> PyResult<bool> {
+        match self.try_edit(|world| world.apply_delta(delta)) {
+            Ok(_) => Ok(true),
+            Err(error) if error.kind() == ErrorKind::Stale => Ok(false),
+            Err(error) => Err(raise_for_save(error)),
+        }
     }
 
     fn load(&self, pack: &Pack) -> PyResult<Vec<String>> {
@@ -121,6 +168,14 @@ impl World {
 
     fn collider(&self, name: &str) -> PyResult<u64> {
         self.snapshot().collider(name).map(Collider::to_bits).map_err(raise)
+    }
+
+    /// `pack` counts from the oldest.
+    fn collider_in(&self, pack: usize, name: &str) -> PyResult<u64> {
+        let world = self.snapshot();
+        let (id, _) =
+            world.packs().nth(pack).ok_or_else(|| PyIndexError::new_err(format!("there is no pack {pack}")))?;
+        world.collider_in(id, name).map(Collider::to_bits).map_err(raise)
     }
 
     fn collider_near(&self, node: &str, position: [f32; 3]) -> PyResult<u64> {

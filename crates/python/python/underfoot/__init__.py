@@ -14,7 +14,9 @@ from ._errors import (
     Diagnostic,
     Error,
     LoadWarning,
+    OutOfStepError,
     PackError,
+    SaveError,
     UnknownNameError,
 )
 from ._hits import NO_SURFACE
@@ -36,8 +38,10 @@ __all__ = [
     "Diagnostic",
     "Error",
     "LoadWarning",
+    "OutOfStepError",
     "Pack",
     "PackError",
+    "SaveError",
     "UnknownNameError",
     "World",
     "bake",
@@ -47,5 +51,5 @@ __all__ = [
 # Tracebacks and pickles name the public module, so that the private ones are free to change.
 for _class in (Answer, Answers, CastAnswer, CastAnswers, Contact, Diagnostic, Pack, World):
     _class.__module__ = __name__
-for _raised in (BakeError, BakeWarning, Error, LoadWarning, PackError, UnknownNameError):
+for _raised in (BakeError, BakeWarning, Error, LoadWarning, OutOfStepError, PackError, SaveError, UnknownNameError):
     _raised.__module__ = __name__

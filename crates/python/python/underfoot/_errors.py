@@ -31,8 +31,16 @@ class PackError(Error, ValueError):
     """The bytes are not a pack, or are one that is truncated, damaged or from a later release."""
 
 
+class SaveError(Error, ValueError):
+    """The bytes are not a save or a delta, or are one that is damaged, from a later release or for other coordinates."""
+
+
+class OutOfStepError(SaveError):
+    """A delta does not follow from the world's packs and edits. The world needs a save from the sender."""
+
+
 class UnknownNameError(Error, LookupError):
-    """No collider, surface, impact, effect or condition has that name."""
+    """No collider, surface, impact, effect or condition has that name, or several packs have a collider of it."""
 
 
 class BakeWarning(UserWarning):

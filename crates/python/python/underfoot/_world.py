@@ -55,8 +55,6 @@ class World:
 
     def _open(self, packs: list[Pack], origin: list[float] | None, threads: bool) -> list[str]:
         self._opened = (packs, origin, threads)
-        # The last value of each edit, by its method and what it is of. None depends on another, or on their order.
-        self._edits: dict[tuple[str, tuple[object, ...]], object] = {}
         # What is subtracted from the caller's positions before they are rounded to float32.
         self._centre = np.zeros(3)
         if origin is None:
@@ -247,9 +245,9 @@ class World:
         """The id of the effect with this name. One that is written inline is named `surface.impact`."""
         return self._native.effect(name)
 
-    def collider(self, name: str) -> int:
-        """The handle of the collider with this name, in the first pack that has one."""
-        return self._native.collider(name)
+    def collider(self, name: str, pack: int | None = None) -> int:
+        """The handle of the collider with this name. If several packs have one, say which `pack`, counting from 0."""
+        return self._native.collider(name) if pack is None else self._native.collider_in(pack, name)
 
     def collider_near(self, node: str, position: ArrayLike) -> int:
         """Of the colliders whose node has this name, the handle of the one at a position."""
@@ -285,23 +283,23 @@ class World:
 
     def set_condition(self, condition: str, on: bool | float = True) -> None:
         """Switches a condition, such as rain, or sets its amount from 0 to 1."""
-        self._edit("set_condition", condition, on)
+        self._native.set_condition(condition, on)
 
     def set_friction(self, surface: str, friction: float | None) -> None:
         """Sets a surface's friction, and that of those that inherit it. None brings back the configuration's."""
-        self._edit("set_friction", surface, friction)
+        self._native.set_friction(surface, friction)
 
     def set_grip(self, surface: str, impact: str, grip: float | None) -> None:
         """Sets a surface's grip for an impact, which their heirs inherit. `None` brings back the baked one."""
-        self._edit("set_grip", surface, impact, grip)
+        self._native.set_grip(surface, impact, grip)
 
     def set_surface(self, collider: int | str, surface: str | None) -> None:
         """Overrides a collider's surface everywhere on it, or with None clears that."""
-        self._edit("set_surface", self._handle(collider), surface)
+        self._native.set_surface(self._handle(collider), surface)
 
     def set_hidden(self, collider: int | str, hidden: bool | None) -> None:
         """Hides a collider from searches and casts, or shows a hidden one. None brings back what was baked."""
-        self._edit("set_hidden", self._handle(collider), hidden)
+        self._native.set_hidden(self._handle(collider), hidden)
 
     def set_transform(self, collider: int | str, matrix: ArrayLike) -> None:
         """Moves a mesh. The 4 by 4 matrix takes its own coordinates to the world's, with the position in `matrix[:3, 3]`."""
@@ -309,24 +307,54 @@ class World:
         if array.shape != (4, 4) or not np.allclose(array[3], (0, 0, 0, 1), atol=1e-6):
             raise ValueError("the matrix must be 4 by 4, with 0, 0, 0, 1 as its last row")
         array[:3, 3] -= self._centre
-        self._edit("set_transform", self._handle(collider), array.T.ravel().tolist())
+        self._native.set_transform(self._handle(collider), array.T.ravel().tolist())
+
+    def save(self) -> bytes:
+        """All its edits, as bytes that a game in any language restores."""
+        return self._native.save()
+
+    def write_save(self, path: str | PathLike[str]) -> None:
+        """Writes its save to a file, whole or not at all. A file that is not a save is never replaced."""
+        self._native.write_save(path)
+
+    def restore(self, save: bytes | bytearray | memoryview | str | PathLike[str]) -> list[str]:
+        """Replaces all its edits with those of a save, given as bytes or as a file's path.
+
+        Its packs may be new bakes of the saved ones. It gives a sentence for each thing that no longer exists, and restores
+        the rest. After a `SaveError` nothing has changed.
+        """
+        if isinstance(save, (str, PathLike)):
+            return self._native.restore_file(save)
+        return self._native.restore(bytes(save))
+
+    def delta_since(self, earlier: "World") -> bytes:
+        """The changes that lead from `earlier`, which is a `copy.copy` that was kept, to this world."""
+        return self._native.delta_since(earlier._native)
+
+    def apply_delta(self, delta: bytes | bytearray | memoryview) -> bool:
+        """Applies a delta, after which it has just the sender's edits. One older than the last is passed over, with False.
+
+        `OutOfStepError` means that one was missed, or that this world has other packs or edits of its own. Nothing has
+        changed then.
+        """
+        return self._native.apply_delta(bytes(delta))
 
     def _handle(self, collider: int | str) -> int:
         return self.collider(collider) if isinstance(collider, str) else collider
 
-    def _edit(self, method: str, *arguments: object) -> None:
-        """The last argument is the new value, and those before it say of what."""
-        getattr(self._native, method)(*arguments)
-        self._edits[method, arguments[:-1]] = arguments[-1]
+    def __copy__(self) -> "World":
+        clone = object.__new__(type(self))
+        clone.__dict__.update(self.__dict__)
+        clone._native = self._native.copy()
+        return clone
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return self._opened, self._edits.copy()
+        return self._opened, self.save()
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        opened, edits = state
+        opened, save = state
         self._open(*opened)
-        for (method, subject), value in edits.items():
-            self._edit(method, *subject, value)
+        self.restore(save)
 
     def __repr__(self) -> str:
         return f"<underfoot.World of {len(self.surface_names)} surfaces>"
