@@ -19,7 +19,7 @@ use crate::{Level, Surfaces};
 pub struct Prefab;
 
 /// Binds an entity to the collider with this name: a terrain, a `[[collider]]`, or a mesh that you gave a shape of your own.
-/// It does not move that collider.
+/// It does not move that collider. Under a [`Level`], that level's pack is tried first.
 #[derive(Component, Clone, Debug)]
 pub struct NamedCollider(pub String);
 
@@ -47,6 +47,9 @@ pub struct Bindings {
     by_node: EntityHashMap<Collider>,
     by_name: EntityHashMap<Collider>,
     entities: HashMap<Collider, Entity>,
+    /// The last pose that a node gave each collider. Until a node has another, a move that the game has made through
+    /// [`Surfaces`] stands, though the pack or the scene is reloaded.
+    followed: HashMap<Collider, Affine3A>,
 }
 
 impl Bindings {
@@ -132,16 +135,15 @@ pub(crate) fn bind(
     named: Query<(Entity, Ref<NamedCollider>)>,
     mut unnamed: RemovedComponents<NamedCollider>,
     mut despawned: RemovedComponents<GlobalTransform>,
+    parents: Query<&ChildOf>,
 ) {
     let bindings = &mut *bindings;
+    let mut orphans = Orphans::default();
     for entity in despawned.read() {
         let (spawned, collider) = (bindings.nodes.remove(&entity), bindings.by_node.remove(&entity));
         bindings.forget(entity, collider);
-        if let (Some(Spawned { is_prefab: true, .. }), Some(collider), Some(surfaces)) =
-            (spawned, collider, &mut surfaces)
-        {
-            // It has gone already if its pack has.
-            surfaces.remove_collider(collider).ok();
+        if let (Some(spawned @ Spawned { is_prefab: true, .. }), Some(collider)) = (spawned, collider) {
+            orphans.add(spawned, collider);
         }
     }
     for entity in unnamed.read() {
@@ -157,7 +159,7 @@ pub(crate) fn bind(
         let Some(spawned) = bindings.nodes.get(&node) else { continue };
         let old = bindings.by_node.remove(&node);
         let new = if spawned.is_prefab {
-            let kept = old.filter(|&old| surfaces.collider_info(old).is_some());
+            let kept = old.or_else(|| orphans.take_for(spawned)).filter(|&old| surfaces.collider_info(old).is_some());
             kept.or_else(|| instance(&mut surfaces, &levels, spawned))
         } else {
             original(&surfaces, &levels, spawned)
@@ -170,10 +172,22 @@ pub(crate) fn bind(
         }
     }
 
+    for collider in orphans.0.into_values().flatten().map(|(_, collider)| collider) {
+        bindings.followed.remove(&collider);
+        // It has gone already if its pack has.
+        surfaces.remove_collider(collider).ok();
+    }
+    if levels.is_changed() {
+        bindings.followed.retain(|&collider, _| surfaces.collider_info(collider).is_some());
+    }
+
     for (entity, name) in named.iter().filter(|(_, name)| name.is_changed() || levels.is_changed()) {
         let old = bindings.by_name.remove(&entity);
         bindings.forget(entity, old);
-        match surfaces.collider(&name.0) {
+        let mut lineage = std::iter::once(entity).chain(parents.iter_ancestors(entity));
+        let own_pack = lineage.find_map(|above| levels.0.get(&above)?.pack.as_ref());
+        let own = own_pack.and_then(|(pack, _)| surfaces.collider_in(*pack, &name.0).ok());
+        match own.map_or_else(|| surfaces.collider(&name.0), Ok) {
             Ok(collider) => {
                 bindings.by_name.insert(entity, collider);
                 bindings.entities.insert(collider, entity);
@@ -181,6 +195,30 @@ pub(crate) fn bind(
             Err(error) => warn!("NamedCollider on {entity}: {error}"),
         }
     }
+}
+
+/// The instances of the prefabs' nodes that have just been despawned, by their root and their name, with their poses in their
+/// file. A scene that is reloaded spawns its nodes again at once, and those take the instances over with their edits.
+#[derive(Default)]
+struct Orphans(HashMap<(Entity, String), Vec<(Affine3A, Collider)>>);
+
+impl Orphans {
+    fn add(&mut self, node: Spawned, instance: Collider) {
+        self.0.entry((node.root, node.name)).or_default().push((node.in_file, instance));
+    }
+
+    /// A node that has moved in its file may be another object, and gets a new instance.
+    fn take_for(&mut self, node: &Spawned) -> Option<Collider> {
+        let namesakes = self.0.get_mut(&(node.root, node.name.clone()))?;
+        let unmoved = namesakes.iter().position(|&(in_file, _)| is_same_pose(in_file, node.in_file));
+        Some(namesakes.swap_remove(unmoved?).1)
+    }
+}
+
+/// A mesh that was never moved is the cheapest to search, so rounding alone must not move it.
+fn is_same_pose(old: Affine3A, new: Affine3A) -> bool {
+    old.matrix3.abs_diff_eq(new.matrix3, 1e-5)
+        && old.translation.abs_diff_eq(new.translation, 1e-5 + 5e-7 * new.translation.length())
 }
 
 fn original(surfaces: &Surfaces, levels: &Levels, node: &Spawned) -> Option<Collider> {
@@ -210,12 +248,11 @@ pub(crate) fn follow(
     let unplaced = std::mem::take(&mut bindings.unplaced);
     for (node, pose) in poses.iter_many(unplaced).chain(&moved) {
         let (Some(&collider), pose) = (bindings.by_node.get(&node), pose.affine()) else { continue };
-        // A mesh that was never moved is the cheapest to search, so rounding alone must not move it.
-        let is_there = |old: Affine3A| {
-            old.matrix3.abs_diff_eq(pose.matrix3, 1e-5)
-                && old.translation.abs_diff_eq(pose.translation, 1e-5 + 5e-7 * pose.translation.length())
-        };
-        if surfaces.collider_info(collider).is_some_and(|info| !is_there(pose_of(&info))) {
+        if bindings.followed.get(&collider).is_some_and(|&last| is_same_pose(last, pose)) {
+            continue;
+        }
+        bindings.followed.insert(collider, pose);
+        if surfaces.collider_info(collider).is_some_and(|info| !is_same_pose(pose_of(&info), pose)) {
             surfaces.set_transform(collider, transform(pose)).unwrap_or_else(|error| warn!("{node}: {error}"));
         }
     }
