@@ -22,8 +22,16 @@ pub struct Game {
 
 impl Game {
     pub fn new(pack: Pack, sound: bool, dice: Dice) -> Self {
-        let world = World::new(pack);
-        Self { colliders: world.colliders().take(64).collect(), world, dice, sound, patches: Vec::new() }
+        Self { sound, ..Self::in_world(World::new(pack), dice) }
+    }
+
+    /// In a world that may be damaged.
+    pub fn in_world(world: World, dice: Dice) -> Self {
+        Self { colliders: world.colliders().take(64).collect(), world, dice, sound: false, patches: Vec::new() }
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
     }
 
     /// Asks about a few dozen hits and casts, in batches and one by one.
