@@ -1,5 +1,6 @@
 //! Packs and configurations of every released format version, which must go on giving the answers stored beside them.
 
 mod casts;
+mod saves;
 mod sections;
 mod v1;

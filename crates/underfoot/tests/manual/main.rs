@@ -3,6 +3,7 @@
 mod casts;
 mod frame_loop;
 mod runtime;
+mod saving;
 
 use underfoot::{Pack, World};
 
@@ -23,6 +24,7 @@ fn every_example_on_the_pages_is_among_those_that_run() {
     for (page, run) in [
         ("runtime.md", include_str!("runtime.rs")),
         ("frame-loop.md", include_str!("frame_loop.rs")),
+        ("saving.md", include_str!("saving.rs")),
         ("casts.md", include_str!("casts.rs")),
     ] {
         let examples = blocks(page, "rust");
