@@ -3,7 +3,8 @@
 import { UnderfootError } from "./error.js";
 
 /** A file or its bytes. A string is a URL, or in Node a path unless it starts with a scheme such as `https://`. */
-export type ByteSource = string | URL | Response | Blob | ArrayBufferLike | ArrayBufferView;
+export type ByteSource = string | URL | Response | Blob | Bytes;
+export type Bytes = ArrayBufferLike | ArrayBufferView;
 
 /** What to call it in a message, if it has a name. */
 export function nameOf(source: ByteSource): string | undefined {
@@ -12,7 +13,7 @@ export function nameOf(source: ByteSource): string | undefined {
   return "name" in source ? String(source.name) : undefined;
 }
 
-export function asBytes(bytes: ArrayBufferLike | ArrayBufferView): Uint8Array {
+export function asBytes(bytes: Bytes): Uint8Array {
   if (ArrayBuffer.isView(bytes)) return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   if (typeof bytes?.byteLength !== "number") throw new TypeError(`expected a file or bytes, not ${String(bytes)}`);
   return new Uint8Array(bytes);

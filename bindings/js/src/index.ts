@@ -1,5 +1,5 @@
 export { init } from "./boundary/runtime.js";
-export type { ByteSource } from "./bytes.js";
+export type { ByteSource, Bytes } from "./bytes.js";
 export * from "./error.js";
 export * from "./ids.js";
 export type { List } from "./list.js";
@@ -11,6 +11,7 @@ export type { Volume } from "./world/edits.js";
 export type { Cast, Casts, Hit, Hits } from "./world/hits.js";
 export type * from "./world/info.js";
 export { Pack, type PackInfo } from "./world/pack.js";
+export type { Restored } from "./world/restored.js";
 export { World } from "./world/world.js";
 
 export type { Commands } from "./frame/commands.js";

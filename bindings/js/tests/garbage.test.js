@@ -43,6 +43,7 @@ function busyGame() {
   };
   const answers = new Answers(100);
   const answer = new Answer();
+  const snapshots = { frame: frame.clone(), world: world.clone() };
   const seen = new Float64Array(1);
 
   function touch(number) {
@@ -83,6 +84,8 @@ function busyGame() {
       frame.resolve(world);
       act();
       ask(number);
+      snapshots.frame.copyFrom(frame);
+      snapshots.world.copyFrom(world);
     }
   };
 }

@@ -47,8 +47,8 @@ export abstract class Owner {
   }
 }
 
-/** Writes a pack or a world that is an argument. */
+/** Writes a pack, a world or a frame loop that is an argument. */
 export function writeOwner(request: Request, owner: Owner): Request {
-  if (!(owner instanceof Owner)) throw new TypeError(`expected a Pack or a World, not ${String(owner)}`);
+  if (!(owner instanceof Owner)) throw new TypeError(`expected a Pack, a World or a FrameLoop, not ${String(owner)}`);
   return request.number(owner.liveNumber());
 }

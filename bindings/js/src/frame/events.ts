@@ -36,6 +36,8 @@ export class FrameEvent {
   secondSurface: SurfaceId | null = null;
   secondEffect: EffectId | null = null;
   secondWeight = NaN;
+  /** It happened before a rollback too. The game's logic may need it again, but audio middleware should skip it. */
+  repeated = false;
 
   #readWho(reply: Reply): void {
     this.who = MAKERS[reply.integer()];
@@ -66,6 +68,7 @@ export class FrameEvent {
     this.secondSurface = reply.maybeInteger();
     this.secondEffect = reply.maybeInteger();
     this.secondWeight = reply.words[reply.next()];
+    this.repeated = reply.flag();
   }
 }
 

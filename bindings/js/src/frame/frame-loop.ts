@@ -1,6 +1,8 @@
 import { Made, Owner, writeOwner } from "../boundary/owner.js";
 import { startRequest } from "../boundary/request.js";
+import { type Bytes, asBytes } from "../bytes.js";
 import type { Vehicle, Walker } from "../ids.js";
+import { type Restored, readRestored } from "../world/restored.js";
 import type { World } from "../world/world.js";
 import { Commands } from "./commands.js";
 import type { Collision, FootCast, FootContact, Strike, StrikeCast, WheelCast, WheelContact } from "./contacts.js";
@@ -45,9 +47,34 @@ export class FrameLoop extends Owner {
     super("frame loop", from instanceof Made ? from : make(from));
   }
 
-  /** A whole snapshot, in which the same handles work. */
+  /** A snapshot, in which the same handles work. Contacts that have yet to be resolved are not in it. */
   clone(): FrameLoop {
     return new FrameLoop(new Made(this.request().call("frame_clone").integer()));
+  }
+
+  /** Makes it a snapshot of another loop, with no garbage. */
+  copyFrom(source: FrameLoop): void {
+    writeOwner(this.request(), source).call("frame_copy_from");
+  }
+
+  /** Goes back to a snapshot. Run the frames since then again: their commands leave out what the engine has already done. */
+  rollBack(snapshot: FrameLoop): void {
+    writeOwner(this.request(), snapshot).call("frame_roll_back");
+  }
+
+  /** Whether the next frame is one that a rollback undid. */
+  get isReplaying(): boolean {
+    return this.request().call("frame_is_replaying").flag();
+  }
+
+  /** A world's edits and this loop, as bytes. */
+  save(world: World): Uint8Array<ArrayBuffer> {
+    return writeOwner(this.request(), world).call("frame_save").uint8s();
+  }
+
+  /** Restores a world, and replaces this loop with the saved one, whose handles are then valid again. */
+  restore(world: World, save: Bytes): Restored {
+    return readRestored(writeOwner(this.request(), world).uint8s(asBytes(save)).call("frame_restore"));
   }
 
   /** Starts a frame, so many seconds after the last, and finds the wheels that are due. */

@@ -24,7 +24,7 @@ function frozen<T>(value: T): T {
 /** The calls of a `World` that look names up, and tell what ids and handles stand for. An unknown name throws. */
 export abstract class Catalog extends Owner {
   /** Names and properties, by call and id, so that a frame can read them with no garbage. */
-  readonly #remembered = new Map<string, Map<number, unknown>>();
+  #remembered = new Map<string, Map<number, unknown>>();
 
   #remember<T>(call: string, id: number): T {
     this.liveNumber();
@@ -36,7 +36,12 @@ export abstract class Catalog extends Owner {
 
   /** @internal For when the packs have changed. */
   forgetRules(): void {
-    this.#remembered.clear();
+    this.#remembered = new Map();
+  }
+
+  /** @internal For when it has another world's packs. */
+  shareRules(other: Catalog): void {
+    this.#remembered = other.#remembered;
   }
 
   surface(name: string): SurfaceId {
@@ -60,7 +65,7 @@ export abstract class Catalog extends Owner {
     return this.request().text(name).call("world_asset").integer();
   }
 
-  /** The collider with this name, in one pack or in the oldest that has it. Look it up once, and keep the handle. */
+  /** The collider with this name, in any pack or in one. Look it up once, and keep the handle. */
   collider(name: string, pack?: PackId): Collider {
     return this.request().text(name).maybeNumber(pack).call("world_collider").handle();
   }

@@ -1,7 +1,7 @@
 import { Made, Owner } from "../boundary/owner.js";
 import { startRequest } from "../boundary/request.js";
 import { init } from "../boundary/runtime.js";
-import { type ByteSource, asBytes, nameOf, readBytes } from "../bytes.js";
+import { type ByteSource, type Bytes, asBytes, nameOf, readBytes } from "../bytes.js";
 import { UnderfootError } from "../error.js";
 import type { Triple } from "../ids.js";
 
@@ -41,7 +41,7 @@ export class Pack extends Owner implements PackInfo {
   }
 
   /** Copies a pack's bytes, once underfoot has started. */
-  constructor(bytes: ArrayBufferLike | ArrayBufferView) {
+  constructor(bytes: Bytes) {
     super("pack", open(asBytes(bytes)));
     const info = this.request().call("pack_info").value<PackInfo>();
     this.formatVersion = info.formatVersion;

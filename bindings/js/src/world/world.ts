@@ -1,6 +1,6 @@
 import { Made, writeOwner } from "../boundary/owner.js";
 import { startRequest } from "../boundary/request.js";
-import type { ByteSource } from "../bytes.js";
+import { type ByteSource, type Bytes, asBytes } from "../bytes.js";
 import type { PackId, Triple, Vector } from "../ids.js";
 import { Answer } from "./answer.js";
 import { Answers } from "./answers.js";
@@ -18,6 +18,7 @@ import {
 } from "./hits.js";
 import type { Explanation } from "./info.js";
 import { Pack, type PackInfo } from "./pack.js";
+import { type Restored, readRestored } from "./restored.js";
 
 /** One or more packs, and the edits over them: all that is needed to answer a hit. */
 export class World extends Edits {
@@ -42,6 +43,32 @@ export class World extends Edits {
   /** A cheap snapshot. Edits to either leave the other as it is. */
   clone(): World {
     return new World(new Made(this.request().call("world_clone").integer()));
+  }
+
+  /** Makes it a snapshot of another world, with no garbage: to keep one in each frame, or to go back to one. */
+  copyFrom(source: World): void {
+    writeOwner(this.request(), source).call("world_copy_from");
+    this.shareRules(source);
+  }
+
+  /** All its edits, as bytes. Its packs and its origin are not in them. */
+  save(): Uint8Array<ArrayBuffer> {
+    return this.request().call("world_save").uint8s();
+  }
+
+  /** Replaces all its edits with those of a save, even if the level has been baked again. An error changes nothing. */
+  restore(save: Bytes): Restored {
+    return readRestored(this.request().uint8s(asBytes(save)).call("world_restore"));
+  }
+
+  /** The changes since a snapshot of it, as bytes for `applyDelta`. */
+  deltaSince(earlier: World): Uint8Array<ArrayBuffer> {
+    return writeOwner(this.request(), earlier).call("world_delta_since").uint8s();
+  }
+
+  /** An error changes nothing. Ignore one of the kind `Stale`, and ask the sender for a save after `OutOfStep`. */
+  applyDelta(delta: Bytes): Restored {
+    return readRestored(this.request().uint8s(asBytes(delta)).call("world_apply_delta"));
   }
 
   /** Answers a batch of hits. A bad hit is no error: its source is `invalid`. */

@@ -20,7 +20,7 @@ impl Write for &Event {
     fn write(self, reply: &mut Reply) {
         write_each!(reply, self.who, self.position, self.normal, self.collider, self.surface, self.impact, self.effect);
         write_each!(reply, self.volume, self.strength, self.with, self.medium, self.depth, self.medium_effect);
-        write_each!(reply, self.second_surface, self.second_effect, self.second_weight);
+        write_each!(reply, self.second_surface, self.second_effect, self.second_weight, self.repeated);
     }
 }
 

@@ -6,7 +6,7 @@ use underfoot::frame::{Collision, Contacts, FootCast, FootContact, Strike, Strik
 use super::Frame;
 use crate::boundary::{Outcome, Read, Request, export};
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Gathered {
     wheels: Vec<WheelContact>,
     wheel_casts: Vec<WheelCast>,

@@ -7,3 +7,4 @@ mod hits;
 mod info;
 mod names;
 mod packs;
+mod saves;

@@ -8,7 +8,7 @@ fn describe(pack: &Pack) -> Value {
     record! { formatVersion: pack.format_version(), hasGeometry: pack.has_geometry(), origin: pack.origin() }
 }
 
-fn sentences(notices: &[Notice]) -> Value {
+pub(super) fn sentences(notices: &[Notice]) -> Value {
     Value::list(notices.iter().map(Notice::to_string))
 }
 
