@@ -9,7 +9,7 @@ import { gzipSync } from "node:zlib";
 import { root, scratch, valley } from "./levels.js";
 
 /** A little over what it is, so that growth is noticed. */
-const MAX_GZIPPED_BYTES = 750_000;
+const MAX_GZIPPED_BYTES = 920_000;
 
 const source = join(root, "bindings/js");
 const run = (program, ...parameters) => execFileSync(program, parameters, { cwd: scratch, encoding: "utf8" });

@@ -41,6 +41,7 @@ impl Kind {
     }
 
     /// How long the body is that follows these first bytes.
+    #[cfg(any(unix, windows))]
     pub fn body_length(self, bytes: &[u8]) -> Result<u64, Error> {
         self.header(bytes).map(|header| header.length)
     }
