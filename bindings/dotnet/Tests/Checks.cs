@@ -8,7 +8,9 @@ static class Checks
     {
         foreach (var check in new[] { EditsShowAtOnce, WrongCallsThrow, OnlyAColumnThatIsLeftOutIsAbsent, ContactsStartFromTheDefaults, AWarmFrameMakesNoGarbage,
             Casts.TheFrameLoopCastsBesideContacts, Casts.WidthsAndCrossingsAgreeInEveryForm, Casts.WarmCastsMakeNoGarbage,
-            Responses.OnlyAHitThatIsGivenAStrengthLands, Responses.TheFordIsWadedAndADrizzleHasAnAmount })
+            Responses.OnlyAHitThatIsGivenAStrengthLands, Responses.TheFordIsWadedAndADrizzleHasAnAmount,
+            Saves.ASaveComesBackFromBytesAndFromAFile, Saves.AClientFollowsDeltasInOrder,
+            Saves.AReplayedShotIsNotHeardTwiceAndARestoredLoopKeepsItsWalkers })
         {
             using var world = World.Open(pack);
             check(world);

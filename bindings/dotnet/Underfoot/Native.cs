@@ -21,6 +21,14 @@ namespace Underfoot
 
         /// <inheritdoc/>
         public override bool IsInvalid => handle == IntPtr.Zero;
+
+        /// <summary>Copies bytes that last only as long as this handle.</summary>
+        private protected unsafe byte[] CopyOwned(byte* bytes, nuint count)
+        {
+            byte[] copy = new ReadOnlySpan<byte>(bytes, checked((int)count)).ToArray();
+            GC.KeepAlive(this);
+            return copy;
+        }
     }
 
     /// <summary>The native library.</summary>

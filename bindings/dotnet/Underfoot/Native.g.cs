@@ -182,7 +182,8 @@ namespace Underfoot
         internal static extern Status uf_world_crossings(World world, Cast* cast, Crossing* crossings, nuint most, nuint* count);
 
         /// <summary>
-        ///  The collider with this name. Look it up once, and keep it in the physics body's user data.
+        ///  The collider with this name. Look it up once, and keep it in the physics body's user data. If several packs have the
+        ///  name, that is `UF_AMBIGUOUS`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "uf_world_collider", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status uf_world_collider(World world, [MarshalAs(UnmanagedType.LPUTF8Str)] string? name, ColliderId* collider);
@@ -918,6 +919,123 @@ namespace Underfoot
         /// <summary>
         ///  Frees it. Null is allowed.
         /// </summary>
+        [DllImport(__DllName, EntryPoint = "uf_save_free", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status uf_save_free(IntPtr handle);
+
+        /// <summary>
+        ///  Saves all of a world's edits. Its packs and its origin are not saved.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "uf_world_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status uf_world_save(World world, out Save save);
+
+        /// <summary>
+        ///  Saves a world's edits, and all that a frame loop needs to go on as it would have.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "uf_frame_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status uf_frame_save(Frame frame, World world, out Save save);
+
+        /// <summary>
+        ///  Copies and checks bytes from a disk or a network.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "uf_save_from_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status uf_save_from_bytes(byte* bytes, nuint count, out Save save);
+
+        /// <summary>
+        ///  Reads and checks a file.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "uf_save_open", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status uf_save_open([MarshalAs(UnmanagedType.LPUTF8Str)] string? path, out Save save);
+
+        /// <summary>
+        ///  Writes a file whole or not at all. It refuses to replace one that is neither empty nor a save.
+        ///
+        ///  A thread's first call takes one small block from the system's allocator, even if you have set another. To avoid that, write
+        ///  the bytes of `uf_save_data` yourself.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "uf_save_write", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status uf_save_write(Save save, [MarshalAs(UnmanagedType.LPUTF8Str)] string? path);
+
+        /// <summary>
+        ///  Points to its bytes, which last until it is freed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "uf_save_data", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status uf_save_data(Save save, byte** bytes, nuint* count);
+
+        /// <summary>
+        ///  Replaces all of a world's edits with those of a save. Load the packs first: each may be a new bake of the saved one. What no
+        ///  longer exists is left out, and listed by `uf_world_notices`. After a failure nothing has changed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "uf_world_restore", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status uf_world_restore(World world, Save save);
+
+        /// <summary>
+        ///  As `uf_world_restore`, and replaces the loop with the saved one, whose vehicles, walkers and emitters are valid again. The next
+        ///  frame stops the loops that were playing, and starts the saved ones. A save with no frame loop is refused.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "uf_frame_restore", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status uf_frame_restore(Frame frame, World world, Save save);
+
+        /// <summary>
+        ///  This world's handle for one that the sender had, of a collider that the last save or delta added or edited. For any other, and
+        ///  for one that is gone, it gives 0.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "uf_world_restored_collider", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status uf_world_restored_collider(World world, ColliderId saved, ColliderId* collider);
+
+        /// <summary>
+        ///  Frees it. Null is allowed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "uf_delta_free", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status uf_delta_free(IntPtr handle);
+
+        /// <summary>
+        ///  The changes that lead from `earlier`, which is a clone that was kept, to this world. Packs are not sent: the receiver loads,
+        ///  unloads and reloads as the sender did before it applies the delta.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "uf_world_delta_since", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status uf_world_delta_since(World world, World earlier, out Delta delta);
+
+        /// <summary>
+        ///  Points to its bytes, which last until it is freed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "uf_delta_data", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status uf_delta_data(Delta delta, byte** bytes, nuint* count);
+
+        /// <summary>
+        ///  Applies a delta's bytes, after which the world has just the sender's edits. After a failure nothing has changed: `UF_STALE` is
+        ///  an old delta, which can be ignored, and after `UF_OUT_OF_STEP` the world needs a save from the sender.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "uf_world_apply_delta", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status uf_world_apply_delta(World world, byte* bytes, nuint count);
+
+        /// <summary>
+        ///  Turns a world into a clone of another, with no allocation: to keep a snapshot, or to go back to one.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "uf_world_copy_from", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status uf_world_copy_from(World world, World source);
+
+        /// <summary>
+        ///  Turns a loop into a clone of another, to keep a snapshot. It allocates nothing once it has held as much.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "uf_frame_copy_from", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status uf_frame_copy_from(Frame frame, Frame source);
+
+        /// <summary>
+        ///  Goes back to a snapshot, with no allocation. Run the frames since then again, and act on their commands as ever: they leave
+        ///  out what the engine has already played or placed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "uf_frame_roll_back", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status uf_frame_roll_back(Frame frame, Frame snapshot);
+
+        /// <summary>
+        ///  Whether the next frame to be resolved is one that a rollback undid.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "uf_frame_is_replaying", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status uf_frame_is_replaying(Frame frame, bool* replaying);
+
+        /// <summary>
+        ///  Frees it. Null is allowed.
+        /// </summary>
         [DllImport(__DllName, EntryPoint = "uf_scene_data_free", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status uf_scene_data_free(IntPtr handle);
 
@@ -1180,7 +1298,7 @@ namespace Underfoot
         internal static extern Status uf_world_unload(World world, PackId id);
 
         /// <summary>
-        ///  What the last load or reload could not keep as it was, a line for each.
+        ///  What the last load, reload, restore or delta could not keep as it was, a line for each.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "uf_world_notices", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status uf_world_notices(World world, RawText* notices);
@@ -1781,6 +1899,11 @@ namespace Underfoot
         ///  A blow's side: 0 for its first hit, and 1 for its second.
         /// </summary>
         public byte Side;
+        /// <summary>
+        ///  It happened before a rollback too. The game's own logic may need it again, but audio middleware should skip it.
+        /// </summary>
+        public bool Repeated { readonly get => _repeated != 0; set => _repeated = value ? (byte)1 : (byte)0; }
+        private byte _repeated;
     }
 
     /// <summary>
@@ -2745,6 +2868,16 @@ namespace Underfoot
     }
 
     /// <summary>
+    ///  All the edits of a world, and perhaps a frame loop, as bytes that every later release reads.
+    /// </summary>
+    public sealed partial class Save : Handle { private Save() { } }
+
+    /// <summary>
+    ///  The changes from one state of a world to another, as bytes to send.
+    /// </summary>
+    internal sealed partial class Delta : Handle { private Delta() { } }
+
+    /// <summary>
     ///  Vertices, and submeshes over them.
     /// </summary>
     public sealed partial class MeshData : Handle { private MeshData() { } }
@@ -2969,15 +3102,15 @@ namespace Underfoot
         /// </summary>
         NotAPack = 2,
         /// <summary>
-        ///  The pack ends early.
+        ///  The pack, save or delta ends early.
         /// </summary>
         Truncated = 3,
         /// <summary>
-        ///  The pack is from a later release.
+        ///  The pack, save or delta is from a later release.
         /// </summary>
         NewerVersion = 4,
         /// <summary>
-        ///  The pack contradicts itself or its checksums.
+        ///  The pack, save or delta contradicts itself or its checksums.
         /// </summary>
         Damaged = 5,
         /// <summary>
@@ -2985,7 +3118,7 @@ namespace Underfoot
         /// </summary>
         UnknownName = 6,
         /// <summary>
-        ///  The handle or id is of something that is gone.
+        ///  The handle or id is of something that is gone. Or a delta is older than one that was applied.
         /// </summary>
         Stale = 7,
         /// <summary>
@@ -3008,6 +3141,18 @@ namespace Underfoot
         ///  The program was built with the header or bindings of another release.
         /// </summary>
         Mismatch = 12,
+        /// <summary>
+        ///  More than one loaded pack has a collider of that name: say which pack.
+        /// </summary>
+        Ambiguous = 13,
+        /// <summary>
+        ///  The bytes are not a save, or not a delta.
+        /// </summary>
+        NotASave = 14,
+        /// <summary>
+        ///  A delta does not follow from the world's packs and edits. The world needs a save from the sender.
+        /// </summary>
+        OutOfStep = 15,
     }
 
     /// <summary>

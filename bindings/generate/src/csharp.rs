@@ -40,6 +40,8 @@ pub fn declarations(capi: &Path) -> Result<String> {
     let text = public_types(&text)?;
     let text = idiomatic_fields(&text)?;
     let text = hidden_fields_of_a_hit(&text)?;
+    // C# is given a delta as an array of bytes.
+    let text = text.replace("public sealed partial class Delta", "internal sealed partial class Delta");
     // Only the library sets this, to tell a struct that was started from its defaults.
     let text = text.replace("public bool HasDefaults", "private bool HasDefaults");
     Ok(text.lines().map(|line| format!("{}\n", line.trim_end())).collect())

@@ -55,15 +55,15 @@ enum uf_status
     UF_IO = 1,
     /// The bytes are not a pack.
     UF_NOT_A_PACK = 2,
-    /// The pack ends early.
+    /// The pack, save or delta ends early.
     UF_TRUNCATED = 3,
-    /// The pack is from a later release.
+    /// The pack, save or delta is from a later release.
     UF_NEWER_VERSION = 4,
-    /// The pack contradicts itself or its checksums.
+    /// The pack, save or delta contradicts itself or its checksums.
     UF_DAMAGED = 5,
     /// Nothing has that name.
     UF_UNKNOWN_NAME = 6,
-    /// The handle or id is of something that is gone.
+    /// The handle or id is of something that is gone. Or a delta is older than one that was applied.
     UF_STALE = 7,
     /// An argument makes no sense, such as a null pointer.
     UF_INVALID_ARGUMENT = 8,
@@ -75,6 +75,12 @@ enum uf_status
     UF_PANIC = 11,
     /// The program was built with the header or bindings of another release.
     UF_MISMATCH = 12,
+    /// More than one loaded pack has a collider of that name: say which pack.
+    UF_AMBIGUOUS = 13,
+    /// The bytes are not a save, or not a delta.
+    UF_NOT_A_SAVE = 14,
+    /// A delta does not follow from the world's packs and edits. The world needs a save from the sender.
+    UF_OUT_OF_STEP = 15,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -261,6 +267,9 @@ typedef uint8_t uf_wrap;
 /// One run of the compiler. What it is given from memory is copied, and stands in for the file of that name.
 typedef struct uf_bake uf_bake;
 
+/// The changes from one state of a world to another, as bytes to send.
+typedef struct uf_delta uf_delta;
+
 /// A simulation's wheels, feet and decals. Each frame: begin, find the contacts that are due, resolve, and act on the
 /// commands. Once it has seen its busiest frame, it allocates nothing.
 typedef struct uf_frame uf_frame;
@@ -270,6 +279,9 @@ typedef struct uf_mesh_data uf_mesh_data;
 
 /// A baked level. A world keeps its packs alive, so a pack may be freed as soon as it is loaded.
 typedef struct uf_pack uf_pack;
+
+/// All the edits of a world, and perhaps a frame loop, as bytes that every later release reads.
+typedef struct uf_save uf_save;
 
 /// Nodes, meshes and materials, which refer to each other by index. The bake checks them.
 typedef struct uf_scene_data uf_scene_data;
@@ -866,6 +878,8 @@ typedef struct uf_frame_event {
     uf_surface second_surface;
     /// A blow's side: 0 for its first hit, and 1 for its second.
     uint8_t side;
+    /// It happened before a rollback too. The game's own logic may need it again, but audio middleware should skip it.
+    bool repeated;
 } uf_frame_event;
 
 /// Play a clip once.
@@ -1242,7 +1256,7 @@ uf_status uf_world_reload(struct uf_world *world, uf_pack_id id, const struct uf
 /// Removes a pack, with its colliders and their edits.
 uf_status uf_world_unload(struct uf_world *world, uf_pack_id id);
 
-/// What the last load or reload could not keep as it was, a line for each.
+/// What the last load, reload, restore or delta could not keep as it was, a line for each.
 uf_status uf_world_notices(const struct uf_world *world, struct uf_text *notices);
 
 /// The loaded packs, oldest first.
@@ -1303,7 +1317,8 @@ uf_status uf_world_crossings(const struct uf_world *world,
                              size_t most,
                              size_t *count);
 
-/// The collider with this name. Look it up once, and keep it in the physics body's user data.
+/// The collider with this name. Look it up once, and keep it in the physics body's user data. If several packs have the
+/// name, that is `UF_AMBIGUOUS`.
 uf_status uf_world_collider(const struct uf_world *world, const char *name, uf_collider *collider);
 
 /// The collider with this name in one pack, for tiles that repeat names.
@@ -1882,6 +1897,80 @@ uf_status uf_frame_wheel_blend(const struct uf_frame *frame,
 
 /// The surface under most of a vehicle's grounded wheels, or no surface in the air.
 uf_status uf_frame_vehicle_surface(const struct uf_frame *frame, uf_vehicle vehicle, uf_surface *surface);
+
+/// Frees it. Null is allowed.
+uf_status uf_save_free(struct uf_save *handle);
+
+/// Saves all of a world's edits. Its packs and its origin are not saved.
+uf_status uf_world_save(const struct uf_world *world, struct uf_save **save);
+
+/// Saves a world's edits, and all that a frame loop needs to go on as it would have.
+uf_status uf_frame_save(const struct uf_frame *frame, const struct uf_world *world, struct uf_save **save);
+
+/// Copies and checks bytes from a disk or a network.
+uf_status uf_save_from_bytes(const uint8_t *bytes, size_t count, struct uf_save **save);
+
+/// Reads and checks a file.
+uf_status uf_save_open(const char *path, struct uf_save **save);
+
+/// Writes a file whole or not at all. It refuses to replace one that is neither empty nor a save.
+///
+/// A thread's first call takes one small block from the system's allocator, even if you have set another. To avoid that, write
+/// the bytes of `uf_save_data` yourself.
+uf_status uf_save_write(const struct uf_save *save,
+                        const char *path);
+
+/// Points to its bytes, which last until it is freed.
+uf_status uf_save_data(const struct uf_save *save, const uint8_t **bytes, size_t *count);
+
+/// Replaces all of a world's edits with those of a save. Load the packs first: each may be a new bake of the saved one. What no
+/// longer exists is left out, and listed by `uf_world_notices`. After a failure nothing has changed.
+uf_status uf_world_restore(struct uf_world *world,
+                           const struct uf_save *save);
+
+/// As `uf_world_restore`, and replaces the loop with the saved one, whose vehicles, walkers and emitters are valid again. The next
+/// frame stops the loops that were playing, and starts the saved ones. A save with no frame loop is refused.
+uf_status uf_frame_restore(struct uf_frame *frame,
+                           struct uf_world *world,
+                           const struct uf_save *save);
+
+/// This world's handle for one that the sender had, of a collider that the last save or delta added or edited. For any other, and
+/// for one that is gone, it gives 0.
+uf_status uf_world_restored_collider(const struct uf_world *world,
+                                     uf_collider saved,
+                                     uf_collider *collider);
+
+/// Frees it. Null is allowed.
+uf_status uf_delta_free(struct uf_delta *handle);
+
+/// The changes that lead from `earlier`, which is a clone that was kept, to this world. Packs are not sent: the receiver loads,
+/// unloads and reloads as the sender did before it applies the delta.
+uf_status uf_world_delta_since(const struct uf_world *world,
+                               const struct uf_world *earlier,
+                               struct uf_delta **delta);
+
+/// Points to its bytes, which last until it is freed.
+uf_status uf_delta_data(const struct uf_delta *delta, const uint8_t **bytes, size_t *count);
+
+/// Applies a delta's bytes, after which the world has just the sender's edits. After a failure nothing has changed: `UF_STALE` is
+/// an old delta, which can be ignored, and after `UF_OUT_OF_STEP` the world needs a save from the sender.
+uf_status uf_world_apply_delta(struct uf_world *world,
+                               const uint8_t *bytes,
+                               size_t count);
+
+/// Turns a world into a clone of another, with no allocation: to keep a snapshot, or to go back to one.
+uf_status uf_world_copy_from(struct uf_world *world, const struct uf_world *source);
+
+/// Turns a loop into a clone of another, to keep a snapshot. It allocates nothing once it has held as much.
+uf_status uf_frame_copy_from(struct uf_frame *frame, const struct uf_frame *source);
+
+/// Goes back to a snapshot, with no allocation. Run the frames since then again, and act on their commands as ever: they leave
+/// out what the engine has already played or placed.
+uf_status uf_frame_roll_back(struct uf_frame *frame,
+                             const struct uf_frame *snapshot);
+
+/// Whether the next frame to be resolved is one that a rollback undid.
+uf_status uf_frame_is_replaying(const struct uf_frame *frame, bool *replaying);
 
 /// Makes every allocation of the runtime go through your allocator, for good. Call it once, before any other function: after
 /// underfoot has allocated it is `UF_INVALID_ARGUMENT`. The allocator must outlive every handle, and every thread that has

@@ -50,6 +50,13 @@ template <class Function, class... Arguments> Result<std::string_view> text(Func
     return {status, {text.data, text.length}};
 }
 
+template <class Function, class Handle> Result<Span<const uint8_t>> data(Function function, const Handle *handle) {
+    const uint8_t *bytes = nullptr;
+    size_t count = 0;
+    const uf_status status = function(handle, &bytes, &count);
+    return {status, {bytes, count}};
+}
+
 } // namespace detail
 
 /// A baked level. A world keeps what it needs of its packs, so this may go first.
@@ -70,6 +77,29 @@ private:
     template <class... Arguments> static Result<Pack> make(Arguments... arguments) {
         return detail::call<Pack, uf_pack *>(arguments...);
     }
+};
+
+/// All the edits of a world, and perhaps a frame loop.
+class Save : public Owner<uf_save, uf_save_free> {
+public:
+    using Owner::Owner;
+
+    static Result<Save> open(const char *path) { return detail::call<Save, uf_save *>(uf_save_open, path); }
+    static Result<Save> from_bytes(Span<const uint8_t> bytes) {
+        return detail::call<Save, uf_save *>(uf_save_from_bytes, bytes.data(), bytes.size());
+    }
+    Outcome write(const char *path) const { return uf_save_write(get(), path); }
+    /// The bytes last as long as this does.
+    Result<Span<const uint8_t>> data() const { return detail::data(uf_save_data, get()); }
+};
+
+/// The changes from one state of a world to another.
+class Delta : public Owner<uf_delta, uf_delta_free> {
+public:
+    using Owner::Owner;
+
+    /// The bytes last as long as this does.
+    Result<Span<const uint8_t>> data() const { return detail::data(uf_delta_data, get()); }
 };
 
 /// Packs, and the edits over them. Any number of threads may call its `const` methods, while none calls another.
@@ -160,6 +190,18 @@ public:
         return detail::id<Collider>(uf_world_spawn, get(), raw(original), transform);
     }
     Outcome remove_collider(Collider collider) { return uf_world_remove_collider(get(), raw(collider)); }
+
+    Result<Save> save() const { return detail::call<Save, uf_save *>(uf_world_save, get()); }
+    Outcome restore(const Save &save) { return uf_world_restore(get(), save.get()); }
+    Result<std::string_view> notices() const { return detail::text(uf_world_notices, get()); }
+    Result<Collider> restored_collider(Collider saved) const {
+        return detail::id<Collider>(uf_world_restored_collider, get(), raw(saved));
+    }
+    Result<Delta> delta_since(const World &earlier) const {
+        return detail::call<Delta, uf_delta *>(uf_world_delta_since, get(), earlier.get());
+    }
+    Outcome apply_delta(Span<const uint8_t> bytes) { return uf_world_apply_delta(get(), bytes.data(), bytes.size()); }
+    Outcome copy_from(const World &source) { return uf_world_copy_from(get(), source.get()); }
 };
 
 /// Hands a world from a thread that edits to threads that query. Any thread may use it at any time.
@@ -214,6 +256,12 @@ public:
             input.collisions.data(), input.collisions.size(), input.all_wheels, input.scratch.get()};
         return uf_frame_resolve_input(get(), world.get(), &given);
     }
+
+    Result<Save> save(const World &world) const { return detail::call<Save, uf_save *>(uf_frame_save, get(), world.get()); }
+    Outcome restore(World &world, const Save &save) { return uf_frame_restore(get(), world.get(), save.get()); }
+    Outcome copy_from(const Frame &source) { return uf_frame_copy_from(get(), source.get()); }
+    Outcome roll_back(const Frame &snapshot) { return uf_frame_roll_back(get(), snapshot.get()); }
+    Result<bool> is_replaying() const { return detail::call<bool, bool>(uf_frame_is_replaying, get()); }
 
     // Each writes as many as fit, and gives how many there are.
     using Count = Result<size_t>;

@@ -57,7 +57,8 @@ fn describe(world: &World, collider: Collider) -> Result<ColliderInfo<'_>> {
     world.collider_info(collider).ok_or_else(|| Failure::stale("collider"))
 }
 
-/// The collider with this name. Look it up once, and keep it in the physics body's user data.
+/// The collider with this name. Look it up once, and keep it in the physics body's user data. If several packs have the
+/// name, that is `UF_AMBIGUOUS`.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn uf_world_collider(
     world: *const World,

@@ -51,6 +51,8 @@ pub struct uf_frame_event {
     second_surface: uf_surface,
     /// A blow's side: 0 for its first hit, and 1 for its second.
     side: u8,
+    /// It happened before a rollback too. The game's own logic may need it again, but audio middleware should skip it.
+    repeated: bool,
 }
 
 impl ToC for Event {
@@ -62,6 +64,7 @@ impl ToC for Event {
             strike: uf_index::MAX,
             collision: uf_index::MAX,
             side: 0,
+            repeated: self.repeated,
             foot: uf_foot::NONE,
             emitter: 0,
             collider: self.collider.to_c(),

@@ -42,6 +42,9 @@ mod loops;
 mod voices;
 mod wheels;
 
+// Saves, deltas and rollback.
+mod saves;
+
 // An engine's own memory and jobs.
 mod engine;
 

@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use underfoot::internal::{copy_pack, read_pack};
-use underfoot::{Notice, PackId, Shared, SurfaceId, SurfaceInfo};
+use underfoot::{Notice, PackId, Restored, Shared, SurfaceId, SurfaceInfo};
 
 use crate::boundary::*;
 use crate::engine::placement;
@@ -15,11 +15,13 @@ pub struct World {
     // The `Arc` lets a snapshot be taken with no allocation.
     inner: Arc<underfoot::World>,
     notices: String,
+    /// What came of the last save or delta.
+    restored: Option<Restored>,
 }
 
 impl World {
     fn new(inner: impl Into<Arc<underfoot::World>>) -> Self {
-        Self { inner: inner.into(), notices: String::new() }
+        Self { inner: inner.into(), notices: String::new(), restored: None }
     }
 
     /// Refuses an id that the runtime would read as the fallback.
@@ -31,6 +33,20 @@ impl World {
 
     pub fn describe(&self, surface: SurfaceId) -> Result<&SurfaceInfo> {
         Ok(self.surface_info(self.known(surface)?))
+    }
+
+    /// Becomes a snapshot of another.
+    pub fn share(&mut self, source: &Self) {
+        self.inner = source.inner.clone();
+    }
+
+    pub fn restored(&self) -> Option<&Restored> {
+        self.restored.as_ref()
+    }
+
+    pub fn note_restored(&mut self, restored: Restored) {
+        self.note(restored.notices());
+        self.restored = Some(restored);
     }
 
     fn note(&mut self, notices: &[Notice]) {
@@ -221,7 +237,7 @@ unsafe extern "C" fn uf_world_unload(world: *mut World, id: uf_pack_id) -> uf_st
     })
 }
 
-/// What the last load or reload could not keep as it was, a line for each.
+/// What the last load, reload, restore or delta could not keep as it was, a line for each.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn uf_world_notices(world: *const World, notices: *mut uf_text) -> uf_status {
     guard(|| {

@@ -10,14 +10,14 @@ namespace Underfoot
         /// <inheritdoc/>
         protected override bool ReleaseHandle() => uf_bake_free(handle) == Status.Ok;
 
-        /// <summary>Pinneds from a configuration file.</summary>
+        /// <summary>Starts from a configuration file.</summary>
         public static Bake FromFile(string path)
         {
             Check(uf_bake_from_file(path, out var bake));
             return bake;
         }
 
-        /// <summary>Pinneds from a configuration's text, whose paths start at a folder or, if that is null, at the
+        /// <summary>Starts from a configuration's text, whose paths start at a folder or, if that is null, at the
         /// working folder.</summary>
         public static Bake FromToml(string text, string? folder)
         {

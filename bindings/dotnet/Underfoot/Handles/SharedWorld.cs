@@ -9,7 +9,7 @@ namespace Underfoot
         /// <inheritdoc/>
         protected override bool ReleaseHandle() => uf_shared_world_free(handle) == Status.Ok;
 
-        /// <summary>Pinneds by publishing a snapshot of a world.</summary>
+        /// <summary>Starts by publishing a snapshot of a world.</summary>
         public static SharedWorld Create(World world)
         {
             Check(uf_shared_world_create(world, out var shared));

@@ -8,7 +8,7 @@ namespace Underfoot
     public sealed unsafe partial class World
     {
         /// <summary>The collider with this name. Look it up once, and keep it in the physics body's user
-        /// data.</summary>
+        /// data. If several packs have the name, it throws: see <see cref="ColliderIn"/>.</summary>
         public ColliderId Collider(string name)
         {
             ColliderId collider;

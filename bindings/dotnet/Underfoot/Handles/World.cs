@@ -45,7 +45,7 @@ namespace Underfoot
         /// <summary>Removes a pack, with its colliders and their edits.</summary>
         public void Unload(PackId id) => Check(uf_world_unload(this, id));
 
-        /// <summary>What the last load or reload could not keep as it was, a line for each.</summary>
+        /// <summary>What the last load, reload, restore or delta could not keep as it was, a line for each.</summary>
         public string Notices()
         {
             RawText notices;

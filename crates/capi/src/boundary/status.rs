@@ -18,15 +18,15 @@ pub enum uf_status {
     Io = 1,
     /// The bytes are not a pack.
     NotAPack = 2,
-    /// The pack ends early.
+    /// The pack, save or delta ends early.
     Truncated = 3,
-    /// The pack is from a later release.
+    /// The pack, save or delta is from a later release.
     NewerVersion = 4,
-    /// The pack contradicts itself or its checksums.
+    /// The pack, save or delta contradicts itself or its checksums.
     Damaged = 5,
     /// Nothing has that name.
     UnknownName = 6,
-    /// The handle or id is of something that is gone.
+    /// The handle or id is of something that is gone. Or a delta is older than one that was applied.
     Stale = 7,
     /// An argument makes no sense, such as a null pointer.
     InvalidArgument = 8,
@@ -39,6 +39,12 @@ pub enum uf_status {
     Panic = 11,
     /// The program was built with the header or bindings of another release.
     Mismatch = 12,
+    /// More than one loaded pack has a collider of that name: say which pack.
+    Ambiguous = 13,
+    /// The bytes are not a save, or not a delta.
+    NotASave = 14,
+    /// A delta does not follow from the world's packs and edits. The world needs a save from the sender.
+    OutOfStep = 15,
 }
 
 pub struct Failure(pub uf_status, pub String);
@@ -83,6 +89,9 @@ impl From<underfoot::Error> for Failure {
             ErrorKind::UnknownName => uf_status::UnknownName,
             ErrorKind::Stale => uf_status::Stale,
             ErrorKind::Limit => uf_status::Limit,
+            ErrorKind::Ambiguous => uf_status::Ambiguous,
+            ErrorKind::NotASave => uf_status::NotASave,
+            ErrorKind::OutOfStep => uf_status::OutOfStep,
             _ => uf_status::InvalidArgument,
         };
         Self(status, error.to_string())

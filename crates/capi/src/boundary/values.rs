@@ -89,6 +89,14 @@ converted!(Option<uf_index> as uf_index, |index: Self| index.unwrap_or(NO_INDEX)
 converted!(Option<f32> as f32, |setting: Self| setting.unwrap_or(DEFAULT), |raw| Ok((raw != DEFAULT).then_some(raw)));
 by_value!(SurfaceId, Option<SurfaceId>, Option<uf_index>);
 
+impl ToC for *const u8 {
+    type Raw = Self;
+
+    fn to_c(self) -> Self {
+        self
+    }
+}
+
 impl<T> ToC for Box<T> {
     type Raw = *mut T;
 

@@ -5,7 +5,7 @@ set(CMAKE_CXX_STANDARD 17)
 find_package(underfoot REQUIRED)
 add_compile_options(-Wall -Wextra -Wpedantic -Werror -fno-exceptions -fno-rtti)
 
-add_executable(engine main.cpp jobs.cpp packs.cpp)
+add_executable(engine main.cpp jobs.cpp packs.cpp saves.cpp)
 target_link_libraries(engine underfoot::static)
 foreach(function malloc calloc realloc posix_memalign mmap mmap64)
     target_link_options(engine PRIVATE LINKER:--wrap=${function})

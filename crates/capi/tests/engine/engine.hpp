@@ -144,4 +144,6 @@ struct OwnedScratch {
 size_t threads_in_process();
 void test_packs(Heap &heap, const char *valley, const char *version_1);
 void test_jobs(Heap &heap, const char *valley);
+void test_saves(Heap &heap, const char *valley, const char *other_level);
+void test_save_files(const char *valley);
 void test_own_threads(const char *valley);

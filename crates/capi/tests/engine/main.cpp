@@ -108,12 +108,15 @@ int main(int argc, char **argv) {
     assert(in_a_process([&] { open_with({nothing, forget, nullptr}, valley); }) == SIGABRT);
     assert(in_a_process([&] { open_with({misaligned, forget, nullptr}, valley); }) == SIGABRT);
     assert(in_a_process([&] { test_own_threads(valley); }) == 0);
+    // Writing a file takes a block from the system's allocator, as the header says.
+    assert(in_a_process([&] { test_save_files(valley); }) == 0);
 
     Heap heap;
     a_refused_allocator_may_be_corrected_but_none_may_be_replaced(heap);
     give_new_threads_the_stack_of_a_fiber();
     test_packs(heap, valley, argv[2]);
     std::thread(test_jobs, std::ref(heap), valley).join();
+    std::thread(test_saves, std::ref(heap), valley, argv[2]).join();
     what_a_thread_keeps_is_freed_on_request_or_as_it_ends(heap, valley);
 
     OK(uf_thread_release());
