@@ -70,6 +70,7 @@ mod image;
 mod image_survey;
 mod import;
 mod output;
+mod outside;
 mod scene;
 mod survey;
 mod table;
@@ -81,6 +82,7 @@ pub mod internal {
     pub use crate::image_survey::{Channel, Class, Depth, Headerless, ImageSurvey};
     pub use crate::import::project::ProjectScenes;
     pub use crate::output::{Guard, Refusal, Transaction, create_file, read_start, real_path, replace_file};
+    pub use crate::outside::{leads_outside, without_outside_folders};
     pub use crate::scene::TextureName;
     pub use crate::survey::{Material, Node, Picture, Survey, Terrain, Triangle};
     pub use crate::table::{Column, Row, Table, open};

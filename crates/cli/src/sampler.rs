@@ -46,9 +46,25 @@ enum Shape {
     Terrain,
 }
 
+/// Which triangles count: those whose unit normal has at least this much along `up`. With both zero, all do.
+#[derive(Clone, Copy)]
+struct Flatness {
+    up: Vec3A,
+    least: f32,
+}
+
 impl<'a> Sampler<'a> {
     /// Over the colliders that `include` accepts. `None` if they have no area.
     pub fn new(world: &'a World, include: impl Fn(&ColliderInfo) -> bool) -> Option<Self> {
+        Self::over(world, include, Flatness { up: Vec3A::ZERO, least: 0.0 })
+    }
+
+    /// Over solid terrains, and solid triangles whose slope has a cosine of at least `least`, whichever way they face.
+    pub fn of_ground(world: &'a World, least: f32) -> Option<Self> {
+        Self::over(world, |info| info.is_solid(), Flatness { up: Vec3A::AXES[world.up_axis()], least })
+    }
+
+    fn over(world: &'a World, include: impl Fn(&ColliderInfo) -> bool, flatness: Flatness) -> Option<Self> {
         let mut sampler = Self { patches: Vec::new(), totals: Vec::new(), fractions: Vec::new() };
         let mut measured = FxHashMap::default();
         for collider in world.colliders() {
@@ -62,15 +78,15 @@ impl<'a> Sampler<'a> {
                 [] => (Shape::Box(corners), faces.iter().sum()),
                 triangles => {
                     let transform = Affine3A::from_mat4(Mat4::from_cols_array(&info.transform().to_matrix()));
-                    let (size, proportions) = size_and_proportions(transform.matrix3);
-                    let known: &mut Vec<([i32; 6], usize, f64)> = measured.entry(triangles.as_ptr()).or_default();
+                    let (size, proportions) = size_and_proportions(transform.matrix3, flatness.up);
+                    let known: &mut Vec<([i32; 9], usize, f64)> = measured.entry(triangles.as_ptr()).or_default();
                     if known.len() < PROPORTIONS && known.iter().all(|one| one.0 != proportions) {
-                        let (fractions, area) = measure(triangles, transform.matrix3);
+                        let (fractions, area) = measure(triangles, transform.matrix3, flatness);
                         known.push((proportions, sampler.fractions.len(), area / size));
                         sampler.fractions.push(fractions);
                     }
                     let unlikeness =
-                        |other: [i32; 6]| (0..6).map(|at| u64::from(other[at].abs_diff(proportions[at]))).sum::<u64>();
+                        |other: [i32; 9]| (0..9).map(|at| u64::from(other[at].abs_diff(proportions[at]))).sum::<u64>();
                     let Some(&(_, fractions, unit_area)) = known.iter().min_by_key(|one| unlikeness(one.0)) else {
                         continue;
                     };
@@ -137,22 +153,29 @@ fn pick<T: PartialOrd>(totals: &[T], at: T) -> usize {
 }
 
 /// The square of a transform's scale, and what else of it changes areas, to about a thousandth: how its axes' lengths
-/// compare, and the angles between them.
-fn size_and_proportions(matrix: Mat3A) -> (f64, [i32; 6]) {
+/// compare, the angles between them, and their angles to `up`.
+fn size_and_proportions(matrix: Mat3A, up: Vec3A) -> (f64, [i32; 9]) {
     let axes = [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(|axis| axis.as_dvec3());
     let size: f64 = axes.iter().map(|axis| axis.length_squared()).sum();
     let [x, y, z] = axes.map(|axis| (axis.length_squared() / size).ln());
     let [u, v, w] = axes.map(|axis| axis.normalize_or_zero());
-    (size, [x, y, z, u.dot(v), v.dot(w), w.dot(u)].map(|value| (value * 1000.0).round() as i32))
+    let up = up.as_dvec3();
+    (
+        size,
+        [x, y, z, u.dot(v), v.dot(w), w.dot(u), u.dot(up), v.dot(up), w.dot(up)]
+            .map(|value| (value * 1000.0).round() as i32),
+    )
 }
 
 /// The running fractions of a mesh's area in the world, and that area.
-fn measure(triangles: &[[[f32; 3]; 3]], matrix: Mat3A) -> (Vec<f32>, f64) {
+fn measure(triangles: &[[[f32; 3]; 3]], matrix: Mat3A, flatness: Flatness) -> (Vec<f32>, f64) {
     let mut total = 0.0;
     let totals = triangles.iter().map(|corners| {
         let [a, b, c] = corners.map(Vec3A::from);
-        if !underfoot_format::collider::is_absent(corners) {
-            total += (matrix * (b - a)).as_dvec3().cross((matrix * (c - a)).as_dvec3()).length() / 2.0;
+        let normal = (matrix * (b - a)).as_dvec3().cross((matrix * (c - a)).as_dvec3());
+        let is_flat_enough = normal.dot(flatness.up.as_dvec3()).abs() >= f64::from(flatness.least) * normal.length();
+        if is_flat_enough && !underfoot_format::collider::is_absent(corners) {
+            total += normal.length() / 2.0;
         }
         total
     });

@@ -120,8 +120,7 @@ fn a_stray_object_or_corner_far_away_costs_the_rest_no_precision() {
         let object = format!("o Stray\nv {far} 0 0\nv {far} 1 0\nv {far} 0 1\nf 5 6 7\n");
         let corner = format!("v 0 -50 0\nv 0 -51 0\nv {far} -50 0\nf 5 6 7\n");
         // A triangle that reaches out to the corner joins it to the level, which is then a speck beside a wall.
-        for (stray, refusals) in [(object, &[][..]), (corner, &[("map", "covers a pixel"), ("simulate", "only walls")])]
-        {
+        for (stray, refusals) in [(object, &[][..]), (corner, &[("map", "covers a pixel")])] {
             let expected = ["grass by terrain", "gravel by terrain", "wood by material", "stone by material"];
             assert_eq!(tour(LEVEL, &format!("{FLOOR}{stray}"), refusals, &hits), expected, "{stray}");
         }

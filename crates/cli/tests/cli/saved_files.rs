@@ -140,6 +140,25 @@ fn hits_and_trees_read_the_same_from_any_spreadsheet() {
 }
 
 #[test]
+fn casts_read_the_same_from_any_spreadsheet() {
+    let casts = "x,y,z,dx,dy,dz,wx,wy,wz,skip\n0.25,1,0.25,0,-1.5,0,0.1,0,0,\n0.25,1,0.25,0,-1.5,0,,,,Allée\n";
+    let habits: [Habit; 5] = [
+        ("clean", |text| text.into()),
+        ("byte-order mark and CRLF", |text| format!("\u{feff}{}", text.replace('\n', "\r\n"))),
+        ("CR", |text| text.replace('\n', "\r")),
+        ("decimal commas", |text| text.replace(',', ";").replace('.', ",")),
+        ("accents apart", |text| text.replace('é', "e\u{301}")),
+    ];
+    let sandbox = clean();
+    for (case, habit) in habits {
+        sandbox.write("tirs d'été.csv", habit(casts));
+        let answers = sandbox.run(&["query", "level.toml", "tirs d'été.csv", "--cast"]).succeeds();
+        let rows: Vec<&str> = answers.lines().skip(1).collect();
+        assert!(rows[0].starts_with("wood,material,") && rows[1].starts_with("dirt,miss,"), "{case}: {answers}");
+    }
+}
+
+#[test]
 fn paths_may_have_spaces_accents_and_backslashes() {
     let sandbox = saved(|_, text| {
         // TOML and JSON double a backslash, and a URI escapes what is not ASCII.

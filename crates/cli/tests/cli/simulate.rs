@@ -161,6 +161,16 @@ fn a_level_with_nothing_to_drive_on_is_an_error_that_says_why() {
 }
 
 #[test]
+fn ground_that_is_a_speck_beside_a_wall_is_found_even_in_the_walls_own_mesh() {
+    let sandbox = Sandbox::new();
+    let wall = "v -1e5 0 -1\nv 1e5 0 -1\nv 0 1e5 -1\nf 1 2 3\n";
+    sandbox.write("level.obj", format!("o Dam\n{wall}v 0 0 0\nv 0 0 9\nv 9 0 0\nf 4 5 6\n"));
+    sandbox.write("level.toml", RULES);
+    let figures = sandbox.run(&["simulate", "level.toml", "--vehicles", "9", "--walkers", "9", "--json"]).json();
+    assert!(figures["steps"].as_u64().unwrap() > 0, "{figures}");
+}
+
+#[test]
 fn nobody_at_all_is_a_run_and_no_time_at_all_is_a_wrong_call() {
     let sandbox = Sandbox::new();
     let figures = sandbox.run(&["simulate", "level.toml", "--vehicles", "0", "--walkers", "0", "--json"]).json();

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use underfoot::{Hit, Pack, World};
+
 use crate::binary::terrain;
 use crate::prefabs::with_table;
 use crate::project::Project;
@@ -28,6 +30,26 @@ fn line_ends_and_byte_order_marks_change_nothing() {
         fs::write(&file, format!("\u{feff}{}", fs::read_to_string(&file).unwrap().replace('\n', "\r\n"))).unwrap();
     }
     assert!(project.bake().unwrap().to_bytes() == clean);
+}
+
+#[test]
+fn names_may_have_accents_and_spaces_and_every_file_other_line_ends_or_no_last_one() {
+    let habits: [fn(&str) -> String; 3] =
+        [|text| text.into(), |text| text.replace('\n', "\r"), |text| text.trim_end().into()];
+    for save in habits {
+        let project = Project::new();
+        // The editor escapes what is not ASCII.
+        project.objects("Dalle usée.prefab", &[game_object(10, "\"Dalle us\\xE9e\"").cube("Grès gris").text()]);
+        project.objects("Grès gris.mat", &[object(21, 2_100_000, "m_Name: \"Gr\\xE8s gris\"")]);
+        project.objects("Level.unity", &[instance(1, "Dalle usée.prefab").text()]);
+        project.rules("surface.grit.materials = 'grès gris'");
+        for file in fs::read_dir(project.path("")).unwrap().map(|entry| entry.unwrap().path()) {
+            fs::write(&file, save(&fs::read_to_string(&file).unwrap())).unwrap();
+        }
+        let world = World::new(Pack::from_bytes(&project.bake().unwrap().to_bytes()).unwrap());
+        let answer = world.answer(Hit::at([0.0, 0.5, 0.0]).on(world.collider("Dalle usée").unwrap()));
+        assert_eq!(Ok(answer.surface), world.surface("grit"));
+    }
 }
 
 #[test]
@@ -69,10 +91,59 @@ fn a_binary_scene_and_one_outside_any_project_say_what_to_do() {
     fails(&project, "no folder above it has an `Assets` folder");
 }
 
+/// A cube with the fields that the editor writes last, and the one that it writes first.
+fn saved_cube() -> String {
+    let cube =
+        game_object(10, "Floor").field("m_IsActive: 1").under(0).cube("Oak").and("m_StaticBatchRoot: {fileID: 0}");
+    let text = cube.text().replace("Object:\n", "Object:\n  m_ObjectHideFlags: 0\n");
+    text.replace("  m_Materials:", "  m_ReceiveShadows: 1\n  m_Materials:")
+}
+
+fn scene_roots() -> String {
+    object(1_660_057_539, i64::MAX, "m_Roots:\n- {fileID: 11}")
+}
+
 #[test]
-fn a_scene_that_ends_inside_a_game_object_is_warned_of() {
+fn a_scene_that_is_cut_at_any_lines_end_is_an_error() {
+    let project = Project::new();
+    let whole = saved_cube();
+    assert_eq!(project.level(std::slice::from_ref(&whole)).top(0.0, 0.0), "wood 0.5");
+    for (end, _) in whole.trim_end().match_indices('\n') {
+        project.objects("Level.unity", &[whole[..=end].into()]);
+        fails(&project, "cut short");
+    }
+}
+
+#[test]
+fn an_object_that_needs_one_that_is_not_in_its_file_is_an_error() {
+    let orphans = [
+        game_object(10, "Floor").under(99).text(),
+        game_object(10, "Floor").transform("m_Children:\n- {fileID: 99}").text(),
+        object(4, 11, "m_GameObject: {fileID: 99}"),
+        object(23, 13, "m_GameObject: {fileID: 99}"),
+        instance(1, "Table.prefab").under(99).text(),
+        stripped(4, 2, &reference(11, "Table.prefab"), 99),
+    ];
+    for orphan in orphans {
+        let project = with_table();
+        project.objects("Level.unity", &[orphan]);
+        fails(&project, "it needs object 99, which is not there");
+    }
+}
+
+#[test]
+fn a_scene_of_an_editor_that_ends_it_with_its_roots_must_have_them() {
+    let project = Project::new();
+    let cube = game_object(10, "Floor").transform("serializedVersion: 2").cube("Oak").text();
+    assert_eq!(project.level(&[cube.clone(), scene_roots()]).top(0.0, 0.0), "wood 0.5");
+    project.objects("Level.unity", &[cube]);
+    fails(&project, "it has no `SceneRoots` at its end");
+}
+
+#[test]
+fn a_scene_that_has_its_end_but_lacks_a_component_is_warned_of() {
     let whole = game_object(10, "Floor").cube("Oak").text();
-    let level = Project::new().level(&[whole[..whole.rfind("---").unwrap()].into()]);
+    let level = Project::new().level(&[whole[..whole.rfind("---").unwrap()].into(), scene_roots()]);
     assert!(level.warnings[0].starts_with("node `Floor`: a part of it is not in its file"), "{:?}", level.warnings);
 }
 

@@ -6,9 +6,10 @@ use underfoot_format::slot::{Layer, Line, Material, Slot, Texture};
 
 use super::{MaterialTable, SceneFile};
 use crate::Diagnostic;
-use crate::compile::rules::{Match, Matcher, TexturePaths, claims, without_absolute_folder};
+use crate::compile::rules::{Match, Matcher, TexturePaths, claims};
 use crate::config::{self, Binding, SurfaceIndex};
 use crate::diagnostics::{Span, Spanned};
+use crate::outside::without_outside_folders;
 use crate::scene::{self, TextureName};
 
 /// All that tells one material of a pack from another.
@@ -197,7 +198,7 @@ impl MaterialTable<'_> {
         let (surface, line) = self.best_claim("texture", &texture.name, &matches);
 
         let index = self.tables.textures.len() as u32;
-        let name = self.tables.push_text(without_absolute_folder(&texture.name));
+        let name = self.tables.push_text(without_outside_folders(&texture.name));
         self.tables.textures.push(Texture { name, embedded: u32::from(texture.embedded), surface, line });
         self.bindings.textures.insert(texture, index);
         index

@@ -13,7 +13,7 @@ use underfoot_format::rules::{
 use crate::config::{self, Config, Pattern, Setting};
 use crate::diagnostics::{Sources, Spanned};
 pub(super) use objects::{NodeProperties, NodeSettings, Objects, Tag};
-pub(super) use paths::{TexturePaths, without_absolute_folder};
+pub(super) use paths::TexturePaths;
 pub(super) use patterns::{Match, Matcher};
 pub(super) use selectors::{SelectedBy, Selector, Selectors};
 
@@ -43,7 +43,7 @@ pub(super) fn compile(config: &Config, paths: &TexturePaths, geometry: bool) -> 
             .map(|(pattern, surface)| Claim { pattern: pattern.value.clone(), surface })
             .collect(),
         texture_patterns: claims(&config.surfaces, |surface| &surface.textures)
-            .map(|(pattern, surface)| Claim { pattern: paths.pattern(pattern), surface })
+            .map(|(pattern, surface)| Claim { pattern: paths.stored_pattern(pattern), surface })
             .collect(),
         files: sources.files().iter().map(|file| paths.configuration_file(&file.relative)).collect(),
     }

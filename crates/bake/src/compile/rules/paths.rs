@@ -1,5 +1,5 @@
 //! The one spelling of each texture's path, and of each pattern for one: from the top file's folder. A pack keeps no
-//! folder of an absolute path, which would tell where it was made.
+//! folder of a path that leads out of that one.
 
 use std::path::{Component, Path};
 
@@ -7,15 +7,8 @@ use underfoot_format::pattern;
 
 use crate::config::{FilePath, Pattern};
 use crate::diagnostics::{Sources, Span};
+use crate::outside::without_outside_folders;
 use crate::scene::{TextureName, TextureSource};
-
-/// What a pack keeps of a path: the file's name alone of an absolute one, and all of any other.
-pub(crate) fn without_absolute_folder(path: &str) -> &str {
-    match path.rsplit_once(['/', '\\']) {
-        Some((_, file)) if pattern::is_absolute(path) => file,
-        _ => path,
-    }
-}
 
 pub(crate) struct TexturePaths<'a> {
     sources: &'a Sources,
@@ -57,9 +50,22 @@ impl<'a> TexturePaths<'a> {
         if shortened == rebased { rebased } else { pattern::rebase("", &format!("./{shortened}")) }
     }
 
-    /// What the pack calls one of the configuration's files.
+    /// A pattern as the pack keeps it. It has the folders that were written in it, but not those of a file that was
+    /// included by an absolute path.
+    pub fn stored_pattern(&self, written: &Pattern) -> String {
+        let whole = self.pattern(written);
+        if pattern::is_absolute(&whole) && !pattern::is_absolute(written) {
+            return format!("*/{}", pattern::join("", written).trim_start_matches("../"));
+        }
+        whole
+    }
+
+    /// What the pack calls one of the configuration's files. Dots stand for folders that are left out, so that it is not
+    /// taken for a namesake beside the top file.
     pub fn configuration_file(&self, relative: &str) -> String {
-        without_absolute_folder(self.inside(relative).unwrap_or(relative)).into()
+        let path = self.inside(relative).unwrap_or(relative);
+        let kept = without_outside_folders(path);
+        if kept == path { path.into() } else { format!(".../{kept}") }
     }
 
     /// The rest of an absolute path that leads into the top file's folder.

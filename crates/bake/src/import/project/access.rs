@@ -43,10 +43,11 @@ impl Project {
         if decoded.is_malformed {
             return Err(format!("`{path}`: it {}; {}", text::NOT_UTF8, text::SAVE_AS_UTF8));
         }
-        if let Some(line) = conflict_line(&decoded.text) {
+        let text = decoded.text.replace("\r\n", "\n").replace('\r', "\n");
+        if let Some(line) = conflict_line(&text) {
             return Err(format!("`{path}`: line {line} is a merge conflict mark; finish the merge first"));
         }
-        Ok(decoded.text.replace("\r\n", "\n"))
+        Ok(text)
     }
 
     /// The first bytes of a file, for an index of the project. The level does not come to depend on it.

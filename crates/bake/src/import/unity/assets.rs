@@ -6,6 +6,7 @@ use std::rc::Rc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::ending;
 use super::file::{self, AssetFile};
 use super::value::{Guid, Reference, Value};
 use crate::import::project::Project;
@@ -145,6 +146,7 @@ impl<'p> Assets<'p> {
             )));
         }
         let file = AssetFile::parse(self.project, &path, guid, bytes)?;
+        ending::check(&file)?;
         if file.ends_inside_a_line() {
             self.project.warn(&path, "", "it ends in the middle of a line, so it may be cut short");
         }
@@ -178,5 +180,5 @@ pub(super) fn not_in(what: &str, path: &str) -> Fault {
 
 fn guid_of(meta: &[u8]) -> Option<Guid> {
     let text = text::decode(meta).text;
-    text.lines().find_map(|line| Guid::parse(line.strip_prefix("guid:")?.trim().trim_matches(['"', '\''])))
+    text.split(['\r', '\n']).find_map(|line| Guid::parse(line.strip_prefix("guid:")?.trim().trim_matches(['"', '\''])))
 }

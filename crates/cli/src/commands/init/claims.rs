@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use underfoot_bake::internal::TextureName;
+use underfoot_bake::internal::{TextureName, leads_outside};
 use underfoot_format::pattern::{self, Patterns, Subject};
 
 use super::census::{self, Census, Use};
@@ -161,13 +161,28 @@ fn file_name(TextureName { name, embedded }: &TextureName) -> &str {
     if *embedded { name } else { name.rsplit('/').next().unwrap_or(name) }
 }
 
+/// The ends of a path that have a folder, shortest first: `/c/d.png` and `/b/c/d.png` of `a/b/c/d.png`.
+fn endings(path: &str) -> impl Iterator<Item = &str> {
+    let all = path.rmatch_indices('/').skip(1).map(|(slash, _)| &path[slash..]);
+    all.take_while(|ending| !ending.starts_with("/../"))
+}
+
 /// A pattern for each texture that one can single out: its file name if no other has that, else its path.
 fn texture_patterns<'a>(textures: impl Iterator<Item = &'a TextureName> + Clone) -> BTreeMap<&'a TextureName, String> {
     let mut namesakes: FxHashMap<String, usize> = FxHashMap::default();
+    let mut namesakes_by_ending: FxHashMap<String, usize> = FxHashMap::default();
     for texture in textures.clone() {
         *namesakes.entry(file_name(texture).to_lowercase()).or_default() += 1;
+        for ending in endings(&texture.name) {
+            *namesakes_by_ending.entry(ending.to_lowercase()).or_default() += 1;
+        }
     }
-    let pattern = |texture: &TextureName| {
+    // The pack keeps patterns, so one names no more folders outside the level than it must.
+    let telling_ending = |texture: &'a TextureName| {
+        let is_own = |ending: &&str| namesakes_by_ending[&ending.to_lowercase()] == 1;
+        if leads_outside(&texture.name) { endings(&texture.name).find(is_own) } else { None }
+    };
+    let pattern = |texture: &'a TextureName| {
         let file = file_name(texture);
         if file.is_empty() {
             return (namesakes.len() == 1).then(|| "*".to_owned());
@@ -177,10 +192,8 @@ fn texture_patterns<'a>(textures: impl Iterator<Item = &'a TextureName> + Clone)
         let escaped = |text: &str| text.replace(needs_wildcard, "?");
         if texture.embedded || namesakes[&file.to_lowercase()] == 1 {
             Some(escaped(file))
-        } else if pattern::is_absolute(&texture.name) {
-            // Its last folder tells it apart, and the rest would tell where the scene was made.
-            let folder = texture.name.rsplit('/').nth(1).unwrap_or_default();
-            Some(format!("*{}/{}", escaped(folder), escaped(file)))
+        } else if let Some(ending) = telling_ending(texture) {
+            Some(format!("*{}", escaped(ending)))
         } else {
             Some(escaped(&pattern::rebase("", &format!("./{}", texture.name))))
         }

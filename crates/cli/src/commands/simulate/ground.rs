@@ -6,7 +6,7 @@ use underfoot::{Cast, Contact, NO_TRIANGLE, World};
 /// The highest ledge that a body climbs.
 pub(super) const CLIMB: f32 = 0.5;
 /// The cosine of the steepest slope of a mesh that is ground: 60°.
-const LEAST_FLATNESS: f32 = 0.5;
+pub(super) const LEAST_FLATNESS: f32 = 0.5;
 
 pub(super) fn up(world: &World) -> Vec3A {
     Vec3A::AXES[world.up_axis()]

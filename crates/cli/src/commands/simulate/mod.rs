@@ -112,14 +112,18 @@ fn simulate(args: &Args, world: &World) -> Outcome<Report> {
     if world.packs().any(|(_, pack)| !pack.has_geometry()) {
         return Err(lacks("it has no geometry to drive on; bake it without --no-geometry"));
     }
-    let sampler = Sampler::new(world, |info| info.is_solid());
-    let sampler = sampler.ok_or_else(|| lacks("it has no geometry to drive on; add a [[scene]] or a [[terrain]]"))?;
+    let Some(sampler) = Sampler::of_ground(world, ground::LEAST_FLATNESS) else {
+        return Err(lacks(match Sampler::new(world, |info| info.is_solid()) {
+            Some(_) => "it has only walls to drive on; is `world.up` right?",
+            None => "it has no geometry to drive on; add a [[scene]] or a [[terrain]]",
+        }));
+    };
     let mut random = Rng::with_seed(args.seed);
     let mut starts = Starts::new(world, sampler);
     let mut travellers = |count: u32, speeds: Range<f32>| {
         let all =
             (0..count).map(|_| Some(Traveller::new(world, starts.draw(&mut random)?, speeds.clone(), &mut random)));
-        all.collect::<Option<Vec<_>>>().ok_or_else(|| lacks("it has only walls to drive on; is `world.up` right?"))
+        all.collect::<Option<Vec<_>>>().ok_or_else(|| lacks("its ground is too far from its middle to stand on"))
     };
     let mut cars = travellers(args.vehicles, DRIVING)?;
     let mut people = travellers(args.walkers, WALKING)?;

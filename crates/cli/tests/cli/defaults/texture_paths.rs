@@ -66,7 +66,7 @@ fn a_file_that_is_included_by_an_absolute_path_is_stored_as_its_name() {
     let [sandbox, elsewhere] = [Sandbox::new(), Sandbox::new()];
     elsewhere.write("Robin/library.toml", "fallback.surface = 'none'\nsurface.none = {}");
     sandbox.write("level.toml", format!("include = '{}'", elsewhere.path("Robin/library.toml").display()));
-    assert!(pack_has(&sandbox, "library.toml") && !pack_has(&sandbox, "Robin"));
+    assert!(pack_has(&sandbox, ".../library.toml") && !pack_has(&sandbox, "Robin"));
 }
 
 #[test]
@@ -77,4 +77,35 @@ fn init_tells_namesakes_apart_without_their_absolute_paths() {
     sandbox.run(&["init", "level.gltf", "-o", "level.toml", "--force"]).succeeds();
     assert_eq!(surfaces(&sandbox, "", &ON_BOTH), ["wood", "mud"]);
     assert!(!pack_has(&sandbox, "Robin"));
+}
+
+#[test]
+fn a_relative_path_that_leads_outside_is_matched_in_full_and_no_output_has_its_folders() {
+    let sandbox = Sandbox::new();
+    let images = json!([{ "uri": "../../Users/Robin/oak/albedo.png" }, { "uri": "..\\Robin\\bog\\albedo.png" }]);
+    two_squares(&sandbox, images, ["*/oak/albedo.png", "*/albedo.png"]);
+    assert_eq!(surfaces(&sandbox, "", &ON_BOTH), ["wood", "mud"]);
+    assert!(!pack_has(&sandbox, "Robin"));
+    // Both patterns match the first image, and the warning of that names it.
+    sandbox.run(&["report", "level.toml", "-o", "report.html", "--size", "280"]).succeeds();
+    let page = String::from_utf8(sandbox.read("report.html")).unwrap();
+    assert!(page.contains("claim the texture `albedo.png`") && !page.contains("Robin"));
+}
+
+#[test]
+fn the_patterns_of_a_file_that_is_included_by_an_absolute_path_do_not_bring_its_folders() {
+    let [sandbox, elsewhere] = [Sandbox::new(), Sandbox::new()];
+    elsewhere.write("Robin/library.toml", "fallback.surface = 'none'\nsurface.none.textures = 'art/oak.png'");
+    sandbox.write("level.toml", format!("include = '{}'", elsewhere.path("Robin/library.toml").display()));
+    assert!(pack_has(&sandbox, "*/art/oak.png") && !pack_has(&sandbox, "Robin"));
+}
+
+#[test]
+fn init_names_as_few_folders_outside_as_tell_namesakes_apart() {
+    let sandbox = Sandbox::new();
+    let images = json!([{ "uri": "../Robin/wood/maps/albedo.png" }, { "uri": "../Robin/mud/maps/albedo.png" }]);
+    two_squares(&sandbox, images, ["a", "b"]);
+    sandbox.run(&["init", "level.gltf", "-o", "level.toml", "--force"]).succeeds();
+    let written = String::from_utf8(sandbox.read("level.toml")).unwrap();
+    assert!(written.contains("\"*/wood/maps/albedo.png") && !written.contains("Robin"), "{written}");
 }

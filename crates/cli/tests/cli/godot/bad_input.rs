@@ -88,3 +88,41 @@ fn a_scene_outside_any_project_is_an_error() {
     std::fs::remove_file(project.0.path("game/project.godot")).unwrap();
     project.fails_with("no folder above it has `project.godot`");
 }
+
+/// As the editor writes it: with a uid, and with only the resources that it uses.
+const SAVED_SCENE: &str = r#"[gd_scene format=3 uid="uid://c"]
+[ext_resource type="Script" path="res://crop.gd" id="crop"]
+[ext_resource type="Material" path="res://stone.tres" id="stone"]
+[sub_resource type="PlaneMesh" id="plane"]
+[node name="Level" type="Node3D"]
+crops = Dictionary[String, ExtResource("crop")]({})
+[node name="Floor" type="MeshInstance3D" parent="."]
+mesh = SubResource("plane")
+material_override = ExtResource("stone")
+"#;
+
+#[test]
+fn a_scene_that_is_cut_at_any_lines_end_before_its_last_resource_is_used_is_an_error() {
+    let project = Project::new();
+    project.write("level.tscn", SAVED_SCENE);
+    assert_eq!(project.bake().ground(0.0, 0.0), "stone at 0");
+    for (end, _) in SAVED_SCENE.trim_end().match_indices('\n') {
+        project.write("level.tscn", &SAVED_SCENE[..=end]);
+        project.fails_with("cut short");
+    }
+}
+
+#[test]
+fn an_unused_resource_is_no_error_where_it_does_not_show_a_cut() {
+    let spare = SAVED_SCENE.replace("ExtResource(\"crop\")", "int");
+    let with_script = spare.replace("id=\"plane\"]", "id=\"plane\"]\nscript = ExtResource(\"stone\")");
+    let with_its_end = format!("{spare}[connection signal=\"ready\" from=\".\" to=\".\" method=\"start\"]\n");
+    let by_hand = spare.replace(" uid=\"uid://c\"", "");
+    let project = Project::new();
+    for scene in [with_script, with_its_end, by_hand] {
+        project.write("level.tscn", scene);
+        assert_eq!(project.bake().ground(0.0, 0.0), "stone at 0");
+    }
+    project.write("level.tscn", spare);
+    project.fails_with("nothing uses its resource `crop`");
+}

@@ -39,10 +39,8 @@ fn init_takes_the_main_scene_of_a_folder_or_else_lists_the_scenes() {
     let project = with_level();
     project.0.run(&["init", "game"]).ends(2, &["game/level.tscn", "game/shed.tscn"]);
 
-    project.write(
-        "main.tscn",
-        String::from_utf8(project.0.read("game/level.tscn")).unwrap().replace("=3", "=3 uid=\"uid://c\""),
-    );
+    let header = "[gd_scene format=3 uid=\"uid://c\"]\n";
+    project.write("main.tscn", [header, &uses("shed.tscn"), ROOT, &instance("Shed", "shed.tscn", &[])].join("\n"));
     project.write("project.godot", "config_version=5\n\n[application]\n\nrun/main_scene=\"uid://c\"\n");
     project.0.run(&["init", "game", "-o", "first.toml"]).ends(0, &["game/main.tscn"]);
     project.0.write("hits.csv", "x,y,z\n0,1.5,0\n");

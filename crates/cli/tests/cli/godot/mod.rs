@@ -7,6 +7,7 @@ mod csg;
 mod meshes;
 mod models;
 mod roles;
+mod saved_files;
 mod structure;
 mod terrain;
 

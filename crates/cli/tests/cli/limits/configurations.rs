@@ -52,6 +52,13 @@ fn rules_whose_heirs_would_fill_the_memory_are_refused() {
 }
 
 #[test]
+fn variants_whose_heirs_would_fill_the_memory_are_refused() {
+    let variants = numbered(20_000, |at| format!("effect.all.variant.v{at}.when.strength = {at}"));
+    let children = numbered(20_000, |at| format!("effect.e{at}.parent = 'all'"));
+    Sandbox::new().refuses(&(variants + &children), &["huge.toml", "the limit is 131072"]);
+}
+
+#[test]
 fn a_configuration_or_a_row_of_hits_that_is_too_long_is_refused() {
     let sandbox = Sandbox::new();
     sandbox.refuses(&" ".repeat(32 << 20), &["huge.toml", "the limit is 32 MiB"]);

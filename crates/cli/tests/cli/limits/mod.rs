@@ -2,6 +2,7 @@
 
 mod configurations;
 mod images;
+mod projects;
 mod scenes;
 
 use std::process::Command;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use base64::Engine;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Link, MAX_DEPTH, Properties, Value};
 
@@ -31,18 +31,26 @@ pub(super) struct Parser<'t> {
     rest: &'t str,
     /// The resources that have been declared, by whether they are external and by their id.
     links: FxHashMap<(bool, String), Link>,
+    /// Those that a value has named.
+    used: FxHashSet<Link>,
     /// Each key and tag's field is stored once, since a large scene repeats a few.
     keys: FxHashMap<&'t str, Rc<str>>,
 }
 
 impl<'t> Parser<'t> {
     pub fn new(text: &'t str) -> Self {
-        Self { text, rest: text, links: FxHashMap::default(), keys: FxHashMap::default() }
+        Self { text, rest: text, links: FxHashMap::default(), used: FxHashSet::default(), keys: FxHashMap::default() }
     }
 
     /// Says what an `ExtResource(id)` or a `SubResource(id)` stands for from here on.
     pub fn declare(&mut self, id: &Value, link: Link) {
         self.links.insert((link.is_external, id_text(id)), link);
+    }
+
+    /// The id of the first resource of a kind that no value has named.
+    pub fn first_unused(&self, is_external: bool) -> Option<&str> {
+        let unused = self.links.iter().filter(|(_, link)| link.is_external == is_external && !self.used.contains(link));
+        unused.min_by_key(|(_, link)| link.index).map(|((_, id), _)| id.as_str())
     }
 
     /// An error at the place that has been reached.
@@ -118,10 +126,8 @@ impl<'t> Parser<'t> {
 
     /// What follows a type's name.
     fn constructor(&mut self, name: &str, depth: usize) -> Result<Value, String> {
-        // The types of a typed array's or dictionary's items say nothing that the items do not.
         if self.eat('[') {
-            self.take_while(|c| c != ']');
-            self.expect(']')?;
+            self.items(']', |parser| parser.item_type(depth))?;
         }
         self.expect('(')?;
         let length = TUPLES.iter().find(|(known, _)| *known == name).map(|&(_, length)| length);
@@ -151,10 +157,20 @@ impl<'t> Parser<'t> {
         }
     }
 
+    /// The type of a typed array's or dictionary's items. It says nothing that they do not, but may use a script.
+    fn item_type(&mut self, depth: usize) -> Result<(), String> {
+        let name = self.word();
+        if self.peek() == Some('(') {
+            self.constructor(name, depth + 1)?;
+        }
+        Ok(())
+    }
+
     fn link(&mut self, is_external: bool, depth: usize) -> Result<Value, String> {
         let key = (is_external, id_text(&self.value(depth)?));
         self.expect(')')?;
         let link = self.links.get(&key).copied();
+        self.used.extend(link);
         link.map(Value::Link).ok_or_else(|| self.error(&format!("no resource above has the id `{}`", key.1)))
     }
 

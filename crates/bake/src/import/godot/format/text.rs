@@ -22,6 +22,7 @@ pub(super) fn read(text: &str, file: usize) -> Result<Document, String> {
 
     let mut document = Document::default();
     let mut has_main_resource = false;
+    let mut is_past_nodes = false;
     while let Some(tag) = parser.tag()? {
         let fields = &tag.fields;
         let properties = parser.properties()?;
@@ -41,13 +42,33 @@ pub(super) fn read(text: &str, file: usize) -> Result<Document, String> {
                 has_main_resource = true;
             }
             "node" => document.nodes.push(node(fields, properties)),
+            "connection" | "editable" => is_past_nodes = true,
             _ => {}
         }
     }
     if document.nodes.is_empty() && (is_scene || !has_main_resource) {
         return Err(parser.error("the file is cut short"));
     }
+    let is_from_editor = ["uid", "load_steps"].iter().any(|name| !matches!(header.fields.get(name), Value::Null));
+    if is_from_editor && !is_past_nodes {
+        check_that_resources_are_used(&parser, &document)?;
+    }
     Ok(document)
+}
+
+/// What is left of a file that is cut at a line's end is still valid. But the editor declares only the resources that
+/// it goes on to use, so one that is unused shows that the end is lost.
+fn check_that_resources_are_used(parser: &Parser, document: &Document) -> Result<(), String> {
+    // It also declares a file that a resource's script has as a default, and then leaves the value out.
+    let has_script = document.resources.iter().any(|resource| resource.properties.get("script").link().is_some());
+    let external = if has_script { None } else { parser.first_unused(true) };
+    match external.or(parser.first_unused(false)) {
+        Some(id) => Err(format!(
+            "nothing uses its resource `{id}`, so the file is cut short or badly merged; restore it, or if nothing \
+             is missing, open it in Godot and save it again"
+        )),
+        None => Ok(()),
+    }
 }
 
 fn node(fields: &Properties, properties: Properties) -> NodeEntry {

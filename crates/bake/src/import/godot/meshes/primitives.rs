@@ -1,6 +1,6 @@
 //! The primitive meshes, with Godot's defaults, corners and texture coordinates. Flat faces are not subdivided.
 
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3};
 
@@ -92,17 +92,18 @@ fn prism(mesh: &Properties) -> Shape {
     shape
 }
 
+/// A hemisphere is a sphere of twice the height whose lower half is pressed flat.
 fn sphere(mesh: &Properties) -> Shape {
-    let radius = mesh.number("radius", 0.5);
-    let height = mesh.number("height", 1.0);
-    let bands = cuts(mesh, "rings", 32, 1) + 1;
     let is_hemisphere = mesh.flag("is_hemisphere", false);
-    let point = |ring: u32| {
-        let (sin, cos) =
-            if ring == bands { (0.0, -1.0) } else { libm::sincos(PI * f64::from(ring) / f64::from(bands)) };
-        [radius * sin, if is_hemisphere { height * cos.max(0.0) } else { height * cos / 2.0 }]
-    };
-    Shape::lathe(&(0..=bands).map(point).collect::<Vec<_>>(), cuts(mesh, "radial_segments", 64, 4))
+    let height = mesh.number("height", 1.0) * if is_hemisphere { 2.0 } else { 1.0 };
+    let segments = cuts(mesh, "radial_segments", 64, 4);
+    let mut shape = Shape::sphere(mesh.number("radius", 0.5), height, segments, cuts(mesh, "rings", 32, 1) + 1);
+    if is_hemisphere {
+        for position in &mut shape.positions {
+            position[1] = position[1].max(0.0);
+        }
+    }
+    shape
 }
 
 /// The side has the upper half of the image, and each cap a disc below it.

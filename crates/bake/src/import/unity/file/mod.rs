@@ -66,6 +66,14 @@ impl AssetFile {
         matches!(&self.content, Content::Text(text) if !text.ends_with('\n'))
     }
 
+    /// What follows an object's header, if the file is text.
+    pub fn text_of(&self, object: &Object) -> Option<&str> {
+        match &self.content {
+            Content::Text(text) => Some(&text[object.body.clone()]),
+            Content::Binary(..) => None,
+        }
+    }
+
     pub fn object(&self, id: i64) -> Option<&Object> {
         self.by_id.get(&id).map(|&at| &self.objects[at])
     }

@@ -7,10 +7,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::census::source_of;
 use super::{Address, Component, GameObject, Kind, Prefab, Prefabs, class, modifications};
 use crate::import::unity::assets::Fault;
+use crate::import::unity::ending::lacks;
 use crate::import::unity::file::{AssetFile, Object};
 use crate::import::unity::value::{Guid, Value};
 
-const INCOMPLETE: &str = "a part of it is not in its file, which may be cut short or badly merged";
+const INCOMPLETE: &str = "a part of it is not in its file, which may be badly merged";
 
 pub(super) fn expand(file: &AssetFile, prefabs: &mut Prefabs) -> Result<Prefab, String> {
     let mut expansion = Expansion {
@@ -65,8 +66,13 @@ impl Expansion<'_> {
         self.prefab.addresses.get(&reference.reference()?.id).copied()
     }
 
-    fn lacks(&self, reference: &Value) -> bool {
-        reference.reference().is_some_and(|reference| self.file.object(reference.id).is_none())
+    /// See [`lacks`].
+    fn lacks_any<'v>(
+        &self,
+        owner: &Object,
+        mut references: impl Iterator<Item = &'v Value<'v>>,
+    ) -> Result<bool, String> {
+        references.try_fold(false, |found, reference| Ok(found || lacks(self.file, owner, reference)?))
     }
 
     fn add_game_object(&mut self, object: &Object) -> Result<(), String> {
@@ -74,7 +80,8 @@ impl Expansion<'_> {
         let mut added = GameObject::new(&fields["m_Name"].text());
         added.set_tag(&fields["m_TagString"].text());
         added.is_active = fields["m_IsActive"].flag_or(true).map_err(|cause| self.file.fault(object, &cause))?;
-        if fields["m_Component"].items().iter().flat_map(Value::entries).any(|(_, component)| self.lacks(component)) {
+        let components = fields["m_Component"].items().iter().flat_map(Value::entries).map(|(_, component)| component);
+        if self.lacks_any(object, components)? {
             added.gap = Some(INCOMPLETE.into());
         }
         self.prefab.addresses.insert(object.id, Address { object: self.prefab.objects.len(), component: None });
@@ -93,8 +100,9 @@ impl Expansion<'_> {
             "m_Father",
         ];
         let fields = self.file.fields(object, &names)?;
+        let relatives = [&fields["m_GameObject"], &fields["m_Father"]].into_iter().chain(fields["m_Children"].items());
+        let is_incomplete = self.lacks_any(object, relatives)?;
         let Some(address) = self.address(&fields["m_GameObject"]) else { return Ok(()) };
-        let is_incomplete = fields["m_Children"].items().iter().any(|child| self.lacks(child));
         let owner = &mut self.prefab.objects[address.object];
         read_transform(&fields, owner).map_err(|cause| self.file.fault(object, &cause))?;
         if is_incomplete {
@@ -112,6 +120,7 @@ impl Expansion<'_> {
         };
         let fields = self.file.fields(object, &["m_Modification"])?;
         let changes = &fields["m_Modification"];
+        lacks(self.file, object, &changes["m_TransformParent"])?;
         let source = source(guid, changes, prefabs)?;
         let first = self.prefab.objects.len();
         let parent = changes["m_TransformParent"].reference();
@@ -143,8 +152,11 @@ impl Expansion<'_> {
     fn add_stripped(&mut self, object: &Object) -> Result<(), String> {
         let names = ["m_CorrespondingSourceObject", "m_PrefabParentObject", "m_PrefabInstance", "m_PrefabInternal"];
         let fields = self.file.fields(object, &names)?;
-        let instance = fields["m_PrefabInstance"].or(&fields["m_PrefabInternal"]).reference();
-        let Some(instance) = instance.and_then(|instance| self.instances.get(&instance.id)) else { return Ok(()) };
+        let instance = fields["m_PrefabInstance"].or(&fields["m_PrefabInternal"]);
+        lacks(self.file, object, instance)?;
+        let Some(instance) = instance.reference().and_then(|instance| self.instances.get(&instance.id)) else {
+            return Ok(());
+        };
         let original = fields["m_CorrespondingSourceObject"].or(&fields["m_PrefabParentObject"]).reference();
         let address = match original.and_then(|original| instance.source.addresses.get(&original.id)) {
             Some(&address) => Address { object: instance.first + address.object, ..address },
@@ -167,9 +179,9 @@ impl Expansion<'_> {
                 return Ok(());
             }
         }
-        let Some(owner) = self.address(&self.file.fields(object, &["m_GameObject"])?["m_GameObject"]) else {
-            return Ok(());
-        };
+        let owner = &self.file.fields(object, &["m_GameObject"])?["m_GameObject"];
+        lacks(self.file, object, owner)?;
+        let Some(owner) = self.address(owner) else { return Ok(()) };
         let components = &mut self.prefab.objects[owner.object].components;
         self.prefab.addresses.insert(object.id, Address { component: Some(components.len()), ..owner });
         components.push(Component { kind, fields: Rc::new(self.file.fields(object, kind.fields())?.into_owned()) });

@@ -29,6 +29,7 @@ pub(in crate::import::unity) mod class {
     pub const RECT_TRANSFORM: i32 = 224;
     pub const PREFAB_INSTANCE: i32 = 1001;
     pub const ARTICULATION_BODY: i32 = 171_741_748;
+    pub const SCENE_ROOTS: i32 = 1_660_057_539;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
