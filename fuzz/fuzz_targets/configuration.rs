@@ -7,7 +7,7 @@ use underfoot_fuzz::level::{self, FINISHES, MESHES, RULES, TERRAIN, VOLUMES};
 use underfoot_fuzz::play::Game;
 use underfoot_fuzz::{Dice, put, stays_inside, text};
 
-const WORLD: &str = "[world]\nup = \"z\"\nreach = 1\ntolerance = 0.05\ntrust_triangles = true\n";
+const WORLD: &str = "[world]\nup = \"z\"\nreach = 1\nroof = 5\ntolerance = 0.05\ntrust_triangles = true\n";
 const INCLUDE: &str = "include = [\"rules.toml\", \"finishes.toml\"]\n";
 const FBX: &str = "[[scene]]\nfile = \"tiles.fbx\"\n[surface.dirt]\nparent = false\nfriction = 2\n";
 

@@ -6,7 +6,8 @@ use underfoot_fuzz::godot::{self, IMPORT, LEVEL};
 use underfoot_fuzz::{put, text};
 
 fn seeds() -> Vec<Vec<u8>> {
-    vec![format!("{LEVEL}\0{IMPORT}").into()]
+    // Without its uid, a scene may have unused resources, so more of its mutations bake.
+    [LEVEL, &LEVEL.replace(" uid=\"uid://c\"", "")].map(|scene| format!("{scene}\0{IMPORT}").into()).into()
 }
 
 fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {

@@ -1,4 +1,4 @@
-//! A byte that chooses an extension, and an image file: decoded and, if small, baked as heights and weights.
+//! A byte that chooses an extension, and an image file: decoded and, if small, surveyed and baked as heights and weights.
 #![no_main]
 
 use std::io::Cursor;
@@ -9,7 +9,7 @@ use exr::prelude::{AnyChannel, AnyChannels, Compression, FlatSamples, WritableIm
 use image::{DynamicImage, ImageFormat};
 use libfuzzer_sys::fuzz_target;
 use tiff::encoder::{TiffEncoder, colortype};
-use underfoot_bake::internal::Survey;
+use underfoot_bake::internal::{ImageSurvey, Survey};
 use underfoot_fuzz::play::Game;
 use underfoot_fuzz::scene::Gltf;
 use underfoot_fuzz::{Dice, level, put};
@@ -79,8 +79,9 @@ fn seeds() -> Vec<Vec<u8>> {
 fuzz_target!(init: { level::put_files(); underfoot_fuzz::start(seeds) }, |data: &[u8]| {
     let Some((&choice, file)) = data.split_first() else { return };
     let choice = usize::from(choice) % NAMES.len();
-    put(NAMES[choice], file);
+    let path = put(NAMES[choice], file);
     if SCENES[choice].picture(1, MOST_SIDE).is_some_and(|picture| picture.width.max(picture.height) < MOST_SIDE) {
+        _ = ImageSurvey::read(&path);
         let terrain = level::TERRAIN.replace("splat.png", NAMES[choice]).replace("height.r16", NAMES[choice]);
         if let Ok(pack) = level::bake(level::builder([level::RULES, &terrain].concat())) {
             Game::new(pack, true, Dice::new(data)).query();

@@ -18,6 +18,12 @@ const DICE: usize = 4;
 const HEADER: usize = 64;
 const ENTRY: usize = 32;
 
+/// Opening converts these.
+const VERSION_1: [&[u8]; 2] = [
+    include_bytes!("../../crates/underfoot/tests/golden/v1/level.ufp"),
+    include_bytes!("../../crates/underfoot/tests/golden/v1/far.ufp"),
+];
+
 static WHOLE: LazyLock<Pack> = LazyLock::new(|| {
     level::put_files();
     level::pack(&[RULES, FINISHES, MESHES, TERRAIN, VOLUMES])
@@ -32,10 +38,11 @@ fn seeds() -> Vec<Vec<u8>> {
         WHOLE.clone(),
         level::pack(&[RULES, TERRAIN]),
         level::pack(&[RULES, FINISHES, MESHES]),
-        level::pack(&["world.up = 'z'\n", RULES, MESHES, TERRAIN, VOLUMES]),
+        level::pack(&["world = { up = 'z', roof = 5 }\n", RULES, MESHES, TERRAIN, VOLUMES]),
         level::bake(level::builder(bare).geometry(false)).unwrap(),
     ];
-    packs.iter().map(|pack| [&[0; DICE], pack.as_bytes()].concat()).collect()
+    let all = packs.iter().map(Pack::as_bytes).chain(VERSION_1);
+    all.map(|pack| [&[0; DICE], pack].concat()).collect()
 }
 
 fn number(bytes: &[u8], at: usize) -> usize {

@@ -15,6 +15,7 @@ pub const MESHES: &str = include_str!("../level/meshes.toml");
 pub const TERRAIN: &str = include_str!("../level/terrain.toml");
 pub const VOLUMES: &str = include_str!("../level/volumes.toml");
 
+pub const TILES: &str = include_str!("../../crates/bake/src/import/fbx/two_tiles.fbx");
 pub const TREES: &str = "x,y,z,scale\n3,0,9,1\n12.5,0.5,4,2\n";
 pub const CRATE: &str = "mtllib crate.mtl\no Crate\nv 0 0 0\nv 1 0 0\nv 1 0 1 1 0 0\nv 0 0 1\nv 0.5 0 0.2\nvt 0 0\nvt 1 1\n\
     vn 0 1 0\nusemtl planks\nf 1/1 2/2 3/1 5/2 4/1\ng Lid\nusemtl mossy # green\nf -1/1/1 -2/2/1 -3/1/1\nl 1 2\n";
@@ -43,7 +44,7 @@ pub fn put_files() {
     put("crate.obj", CRATE);
     put("sheet.obj", sheet());
     put("crate.mtl", CRATE_MATERIALS);
-    put("tiles.fbx", include_bytes!("../../crates/bake/src/import/fbx/two_tiles.fbx"));
+    put("tiles.fbx", TILES);
     put("trees.csv", TREES);
     put("rules.toml", RULES);
     put("finishes.toml", FINISHES);

@@ -45,6 +45,23 @@ impl Game {
         self.ask(&hits);
         let casts: Vec<Cast> = (0..12).map(|_| self.cast()).collect();
         self.ask_casts(&casts);
+        self.ask_crossings(&casts[..4]);
+    }
+
+    fn ask_crossings(&self, casts: &[Cast]) {
+        const ROWS: usize = 3;
+        let mut answers = Answers::new();
+        self.world.cast_through(&casts.iter().copied().collect::<Casts>(), ROWS, &mut answers).unwrap();
+        for (at, &cast) in casts.iter().enumerate() {
+            let rows = at * ROWS..(at + 1) * ROWS;
+            let batched: Vec<_> = rows.filter_map(|row| answers.get(row).zip(answers.contact(row))).collect();
+            let single: Vec<_> = self.world.crossings(cast).into_iter().flatten().take(ROWS).collect();
+            let mut all = batched.iter().chain(&single);
+            assert!(all.all(|(answer, _)| answer.surface.index() < self.world.surfaces().len()));
+            if self.sound {
+                assert_eq!(batched, single, "{cast:?}");
+            }
+        }
     }
 
     fn ask_casts(&self, casts: &[Cast]) {
@@ -92,7 +109,9 @@ impl Game {
     fn assert_in_range(&self, (answer, blend): (Answer, Blend)) {
         let surfaces = self.world.surfaces().len();
         assert!(blend.surfaces().iter().chain([&answer.surface]).all(|surface| surface.index() < surfaces));
-        assert!(answer.effect.is_none_or(|effect| effect.index() < self.world.effects().len()));
+        assert!(answer.medium.is_none_or(|medium| medium.index() < surfaces));
+        let mut effects = answer.effect.into_iter().chain(answer.medium_effect);
+        assert!(effects.all(|effect| effect.index() < self.world.effects().len()));
         assert!(blend.weights().iter().all(|weight| (0.0..=1.0).contains(weight)), "{blend:?}");
         let numbers = [answer.friction, answer.rolling_resistance, blend.friction(), blend.rolling_resistance()];
         assert!(numbers.iter().all(|number| (0.0..=f32::MAX).contains(number)), "{answer:?} {blend:?}");
@@ -116,6 +135,7 @@ impl Game {
         };
         let hit = Hit::at(position).on(collider.filter(|_| !dice.one_in(3)));
         let hit = if dice.one_in(2) { hit.triangle(triangle as u32) } else { hit };
+        let hit = hit.strength(dice.about(0.0, 2.0)).with(dice.any(self.world.surfaces()));
         hit.impact(dice.any(self.world.impacts()).filter(|_| !dice.one_in(4)))
     }
 
@@ -128,6 +148,9 @@ impl Game {
             let vector: [f32; 3] = self.dice.vector(-length, length);
             let before = self.dice.about(0.0, 1.0);
             cast = cast.along(vector).moved_to([0, 1, 2].map(|axis| hit.position()[axis] - vector[axis] * before));
+        }
+        if self.dice.one_in(4) {
+            cast = cast.across(self.dice.vector::<3>(-0.5, 0.5));
         }
         self.dice.pick(&[cast, cast, cast.on(hit.collider()), cast.skip(hit.collider())])
     }
@@ -168,7 +191,7 @@ impl Game {
         let transform = Transform::new(place, dice.vector(-1.0, 1.0), dice.vector(-2.0, 2.0));
         let loaded = dice.any(world.packs().map(|pack| pack.0).collect::<Vec<_>>().into_iter());
         let (impact, condition) = (dice.any(world.impacts()), dice.any(world.conditions()));
-        match (dice.below(21), collider, loaded) {
+        match (dice.below(24), collider, loaded) {
             (0, Some(collider), _) => _ = world.set_surface(collider, some),
             (1, Some(collider), _) => _ = world.set_material_surface(collider, pattern, some),
             (2, Some(collider), _) => _ = world.set_decals(collider, dice.pick(&[None, Some(true), Some(false)])),
@@ -182,6 +205,7 @@ impl Game {
             (12, ..) => {
                 let volume = Volume::cuboid(surface, place, dice.vector(1.0, 6.0)).rotated(dice.vector(-1.0, 1.0));
                 let volume = if dice.one_in(2) { volume.replacing(world.surfaces().step_by(2)) } else { volume };
+                let volume = if dice.one_in(3) { volume.medium() } else { volume };
                 patches.extend(world.add_volume(&volume));
             }
             (13, ..) => {
@@ -199,6 +223,9 @@ impl Game {
                 colliders.extend(world.colliders().take(64));
             }
             (18, _, Some(id)) => _ = world.unload(id),
+            (19, Some(collider), _) => _ = world.set_hidden(collider, dice.pick(&[None, Some(true), Some(false)])),
+            (20, ..) => _ = condition.map(|condition| world.set_condition_amount(condition, dice.about(0.0, 1.0))),
+            (21, ..) => _ = impact.map(|impact| world.set_grip(surface, impact, dice.about(0.0, 2.0))),
             (_, _, Some(id)) => _ = world.reload(id, dice.pick(packs).clone()),
             _ => world.reset_bindings(),
         }

@@ -30,6 +30,8 @@ pub fn texts() -> Vec<(&'static str, String)> {
         instance(4, "tiles.fbx").set(400_000, "m_LocalScale.y", 2).text(),
         instance(5, "crate.obj").text(),
         game_object(30, "Wall").field("m_TagString: wood").with(65, "m_IsTrigger: 0").text(),
+        // After a scene's roots, an object that is missing is only warned of, so more mutations bake.
+        object(1_660_057_539, i64::MAX, "m_Roots: []"),
     ];
     let prefab = [
         game_object(10, "Pine").cube("Oak").with(136, "m_Radius: 0.2\nm_Height: 3").with(205, levels).text(),
