@@ -1,6 +1,6 @@
-"""Runs the command on large levels, and again at a quarter of the size, and prints how its CPU time grows.
+"""Runs the command on large levels, and again at a quarter of the size, and prints how its CPU time and memory grow.
 
-It fails if a command fails, if an answer is wrong, or if a time grows clearly faster than the level. Linux only.
+It fails if a command fails, if an answer is wrong, or if either grows clearly faster than the level. Linux only.
 """
 
 import argparse
@@ -13,9 +13,12 @@ import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 import large_levels as levels
+import project_levels
+import query_levels
 
 COMMANDS = {
     "bake": "level.toml -o level.ufp",
@@ -34,6 +37,8 @@ ON_A_PACK = "bake query inspect explain check map report export simulate bench"
 ALL = ON_A_PACK + " init"
 # Seconds. The growth of a shorter time is mostly noise.
 NOTICEABLE = 0.5
+# Linear memory grows by 4, and by up to twice that where a list has just doubled its room.
+MOST_MEMORY_GROWTH = 8
 
 
 @dataclass
@@ -44,6 +49,7 @@ class Case:
     # Linear work grows by 4, and quadratic work by 16.
     most_growth: float = 8
     status: int = 0
+    query_options: str = ""
 
 
 CASES = [
@@ -77,6 +83,18 @@ CASES = [
     Case(levels.misspelt_files, 20_000, "bake", status=1),
     Case(levels.warnings, 20_000, "bake query report"),
     Case(levels.far_hits, 2_000_000, "query", most_growth=2.5),
+    Case(query_levels.casts, 400_000, query_options="--cast"),
+    Case(query_levels.long_casts, 2048**2, query_options="--cast"),
+    Case(query_levels.crossings, 400_000, query_options="--cast --through 4"),
+    Case(query_levels.media, 100_000, "bake query check", query_options="--add medium"),
+    Case(query_levels.roofs, 200_000, query_options="--condition rain"),
+    Case(query_levels.variants, 1 << 17, "bake query check"),
+    Case(query_levels.variants_of_one, 1 << 17),
+    Case(project_levels.godot_instances, 200_000),
+    Case(project_levels.godot_files, 40_000),
+    Case(project_levels.godot_csg, 4000),
+    Case(project_levels.unity_instances, 200_000),
+    Case(project_levels.unity_files, 40_000),
 ]
 
 # Seconds, and the peak memory in MiB if it was measured.
@@ -95,10 +113,15 @@ def run(command: list[str], status: int) -> Figure:
 
 
 def check_answers() -> None:
+    """Each row of answers must have what its hit expects. A cast with several crossings has a row for each."""
     with open("hits.csv") as hits, open("out.txt") as answers:
-        for hit, answer in zip(csv.DictReader(hits), csv.DictReader(answers), strict=True):
-            if hit["expected"] != answer["surface"]:
-                raise RuntimeError(f"{hit} was answered with {answer}")
+        groups = groupby(enumerate(csv.DictReader(answers)), lambda row: row[1].get("line", row[0]))
+        for hit, (_, rows) in zip(csv.DictReader(hits), groups, strict=True):
+            expected = {key.removeprefix("expected_"): cell for key, cell in hit.items() if key.startswith("expected_")}
+            expected["surface"] = hit["expected"]
+            for _, answer in rows:
+                if any(answer[column] != cell for column, cell in expected.items()):
+                    raise RuntimeError(f"{hit} was answered with {answer}")
 
 
 def measure(case: Case, size: int, programs: Path, only: list[str] | None) -> dict[str, Figure]:
@@ -110,6 +133,8 @@ def measure(case: Case, size: int, programs: Path, only: list[str] | None) -> di
         writer = multiprocessing.get_context("fork").Process(target=case.write, args=(size,))
         writer.start()
         writer.join()
+        if writer.exitcode != 0:
+            raise RuntimeError("the level could not be written")
         if "bake" not in names:
             run([str(programs / "underfoot"), "bake", *COMMANDS["bake"].split()], case.status)
         for name in names:
@@ -117,7 +142,8 @@ def measure(case: Case, size: int, programs: Path, only: list[str] | None) -> di
                 run([str(programs / "examples/edits"), "level.ufp"], 0)
                 figures |= {edit: (time, None) for edit, time in json.loads(Path("out.txt").read_text()).items()}
             else:
-                figures[name] = run([str(programs / "underfoot"), name, *COMMANDS[name].split()], case.status)
+                options = f"{COMMANDS[name]} {case.query_options if name == 'query' else ''}".split()
+                figures[name] = run([str(programs / "underfoot"), name, *options], case.status)
             if name == "query":
                 check_answers()
     return figures
@@ -135,9 +161,11 @@ def report(case: Case, size: int, programs: Path, only: list[str] | None) -> boo
         growth = time / max(small[name][0], 1e-9)
         # An edit's time is the least of several tries, so a short one counts too. It is by the clock, and so less steady.
         most, least_time = (case.most_growth, NOTICEABLE) if memory is not None else (12, 1e-3)
-        is_steep = growth > most and time > least_time
+        memory_growth = (memory or 0) / (small[name][1] or 1)
+        is_steep = (growth > most and time > least_time) or memory_growth > MOST_MEMORY_GROWTH
         is_well &= not is_steep
         row = f"{case.write.__name__:<19}{size:>12,}  {name:<22}{time:>10.4f}{growth:>8.1f}{memory or '':>10}"
+        row += f"{memory_growth:>8.1f}" if memory else ""
         print(row + "  TOO STEEP" * is_steep, flush=True)
     return is_well
 
@@ -153,7 +181,7 @@ def main() -> int:
     if unknown := set(arguments.cases) - set(cases):
         parser.error(f"no such case: {', '.join(unknown)}")
     programs, chosen = arguments.programs.resolve(), [cases[name] for name in arguments.cases or cases]
-    print(f"{'LEVEL':<19}{'SIZE':>12}  {'COMMAND':<22}{'SECONDS':>10}{'GROWTH':>8}{'PEAK MiB':>10}")
+    print(f"{'LEVEL':<19}{'SIZE':>12}  {'COMMAND':<22}{'SECONDS':>10}{'GROWTH':>8}{'PEAK MiB':>10}{'GROWTH':>8}")
     results = [report(case, int(case.size * arguments.scale), programs, arguments.only) for case in chosen]
     return 0 if all(results) else 1
 
