@@ -62,7 +62,7 @@ ratios *args:
     test -e target/peers/lib/libJolt.so || micromamba create --yes --quiet --prefix "$PWD/target/peers" --channel conda-forge jolt-physics=5.5.0 embree=4.4.1
     UNDERFOOT_PEERS="$PWD/target/peers" cargo run --release --quiet -p underfoot-benches --features peers -- {{ args }}
 
-# Run the commands on levels at the limits, and fail if a time grows faster than its level; takes cases, --scale and --only
+# Run the commands on levels at the limits, and fail if time or memory grows faster than its level; takes cases, --scale and --only
 limits *args:
     cargo build --quiet --profile "${PROFILE:-dev}" --workspace --bin underfoot --example edits
     python3 -B benches/limits/growth.py "target/$(echo "${PROFILE:-dev}" | sed 's/^dev$/debug/')" {{ args }}
@@ -79,9 +79,13 @@ bench *args:
 targets *parts:
     .ci/targets {{ parts }}
 
-# Fuzz every target, or those named, for this many seconds each; installs cargo-fuzz if it is missing
+# Fuzz every target, or those named, for this many seconds each; installs cargo-fuzz if it is missing, and fbx needs clang
 fuzz seconds="600" *targets:
     fuzz/run {{ seconds }} {{ targets }}
+
+# Run the examples of release 0.1's manual against today's code; takes rust, command, python and tutorial
+old-manual *parts:
+    .ci/old-manual/run {{ parts }}
 
 # Test the Rapier crate
 door-rapier:
