@@ -4,3 +4,4 @@ mod casts;
 mod saves;
 mod sections;
 mod v1;
+mod v2;

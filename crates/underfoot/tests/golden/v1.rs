@@ -53,11 +53,11 @@ fn cells(world: &World, answer: Answer, blend: Blend) -> String {
     )
 }
 
-fn name(world: &World, surface: SurfaceId) -> &str {
+pub fn name(world: &World, surface: SurfaceId) -> &str {
     world.surface_info(surface).name()
 }
 
-fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+pub fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" ")
 }
 
@@ -69,7 +69,7 @@ fn setting<T>(key: &str, setting: Setting<T>, show: impl FnOnce(T) -> String) ->
     }
 }
 
-fn properties(properties: &Properties) -> String {
+pub fn properties(properties: &Properties) -> String {
     let show = |(key, value)| match value {
         Value::Number(number) => format!(", {key} = {number}"),
         Value::Numbers(numbers) => format!(", {key} = [{}]", list(numbers)),
