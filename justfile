@@ -64,7 +64,7 @@ ratios *args:
 
 # Run the commands on levels at the limits, and fail if time or memory grows faster than its level; takes cases, --scale and --only
 limits *args:
-    cargo build --quiet --profile "${PROFILE:-dev}" --workspace --bin underfoot --example edits
+    cargo build --quiet --profile "${PROFILE:-dev}" --workspace --bin underfoot --example edits --example saves
     python3 -B benches/limits/growth.py "target/$(echo "${PROFILE:-dev}" | sed 's/^dev$/debug/')" {{ args }}
 
 # Redraw the chart of docs/performance.md from its table

@@ -90,6 +90,7 @@ CASES = [
     Case(query_levels.roofs, 200_000, query_options="--condition rain"),
     Case(query_levels.variants, 1 << 17, "bake query check"),
     Case(query_levels.variants_of_one, 1 << 17),
+    Case(query_levels.saves, 200_000, "saves"),
     Case(project_levels.godot_instances, 200_000),
     Case(project_levels.godot_files, 40_000),
     Case(project_levels.godot_csg, 4000),
@@ -141,6 +142,8 @@ def measure(case: Case, size: int, programs: Path, only: list[str] | None) -> di
             if name == "edits":
                 run([str(programs / "examples/edits"), "level.ufp"], 0)
                 figures |= {edit: (time, None) for edit, time in json.loads(Path("out.txt").read_text()).items()}
+            elif name == "saves":
+                figures[name] = run([str(programs / "examples/saves"), "level.ufp"], 0)
             else:
                 options = f"{COMMANDS[name]} {case.query_options if name == 'query' else ''}".split()
                 figures[name] = run([str(programs / "underfoot"), name, *options], case.status)

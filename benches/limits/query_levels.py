@@ -13,7 +13,7 @@ from large_levels import GLTF, HALVES, finish, spot, squares
 from scene_files import Gltf, write_half_painted
 
 GROUND = '[[terrain]]\nname = "Field"\nsize = [2000, 0, 2000]\nlayers = [{ surface = "stone" }]'
-WATER = "surface.water = { materials = [\"water\"], muffles = 1 }"
+WATER = 'surface.water = { materials = ["water"], muffles = 1 }'
 
 
 def write_queries(header: str, rows: Iterable[Iterable[object]]) -> None:
@@ -97,3 +97,9 @@ def variants_of_one(n: int) -> None:
     lines = [f'effect.thud.variant.v{at}.when.impact = "*kick{at}"' for at in range(n - 1)]
     finish([*lines, "effect.thud.variant.last.when.strength = 1", 'surface.dirt.on.step = "thud"'], [])
     write_queries("x,y,z,expected,expected_effect", [[0, 0, 0, "dirt", "thud/last"]])
+
+
+def saves(n: int) -> None:
+    """`n` squares on a terrain, for the example `saves` to edit."""
+    squares(f"Crate{at}" for at in range(n)).save()
+    finish([GLTF, GROUND], [])
