@@ -111,7 +111,7 @@ door-dotnet:
 unity-package *targets:
     python3 -B bindings/dotnet/packaging unity {{ targets }}
 
-# The same as a NuGet package
+# Lay the C# bindings out as a NuGet package in target/packages; takes the same targets as unity-package
 nuget-package *targets:
     bash -euc 'source bindings/dotnet/sdk.sh; python3 -B bindings/dotnet/packaging nuget "$@"' - {{ targets }}
 
