@@ -50,6 +50,8 @@ pub struct Bindings {
     /// The last pose that a node gave each collider. Until a node has another, a move that the game has made through
     /// [`Surfaces`] stands, though the pack or the scene is reloaded.
     followed: HashMap<Collider, Affine3A>,
+    /// By instance. One that has gone while its template has not was removed by the game, and is not spawned again.
+    templates: HashMap<Collider, Collider>,
 }
 
 impl Bindings {
@@ -159,8 +161,15 @@ pub(crate) fn bind(
         let Some(spawned) = bindings.nodes.get(&node) else { continue };
         let old = bindings.by_node.remove(&node);
         let new = if spawned.is_prefab {
-            let kept = old.or_else(|| orphans.take_for(spawned)).filter(|&old| surfaces.collider_info(old).is_some());
-            kept.or_else(|| instance(&mut surfaces, &levels, spawned))
+            let exists = |collider: &Collider| surfaces.collider_info(*collider).is_some();
+            let old = old.or_else(|| orphans.take_for(spawned));
+            match old.filter(|old| exists(old) || bindings.templates.get(old).is_some_and(exists)) {
+                Some(kept) => Some(kept),
+                None => instance(&mut surfaces, &levels, spawned).map(|(instance, template)| {
+                    bindings.templates.insert(instance, template);
+                    instance
+                }),
+            }
         } else {
             original(&surfaces, &levels, spawned)
         };
@@ -174,11 +183,13 @@ pub(crate) fn bind(
 
     for collider in orphans.0.into_values().flatten().map(|(_, collider)| collider) {
         bindings.followed.remove(&collider);
+        bindings.templates.remove(&collider);
         // It has gone already if its pack has.
         surfaces.remove_collider(collider).ok();
     }
     if levels.is_changed() {
         bindings.followed.retain(|&collider, _| surfaces.collider_info(collider).is_some());
+        bindings.templates.retain(|instance, _| bindings.entities.contains_key(instance));
     }
 
     for (entity, name) in named.iter().filter(|(_, name)| name.is_changed() || levels.is_changed()) {
@@ -232,12 +243,14 @@ fn original(surfaces: &Surfaces, levels: &Levels, node: &Spawned) -> Option<Coll
     surfaces.collider_in(*pack, found?).ok()
 }
 
-fn instance(surfaces: &mut Surfaces, levels: &Levels, node: &Spawned) -> Option<Collider> {
+/// A new instance, and its template.
+fn instance(surfaces: &mut Surfaces, levels: &Levels, node: &Spawned) -> Option<(Collider, Collider)> {
     let template = levels.0.values().filter_map(|level| level.pack.as_ref()).find_map(|(pack, nodes)| {
         surfaces.collider_in(*pack, nodes.find(&node.name, node.in_file, node.centre, true)?).ok()
     })?;
     let spawned = surfaces.spawn(template, transform(node.in_world));
-    spawned.inspect_err(|error| warn!("cannot spawn `{}`: {error}", node.name)).ok()
+    let instance = spawned.inspect_err(|error| warn!("cannot spawn `{}`: {error}", node.name)).ok()?;
+    Some((instance, template))
 }
 
 pub(crate) fn follow(

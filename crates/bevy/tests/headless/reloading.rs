@@ -58,6 +58,14 @@ fn a_move_made_through_the_world_and_the_edits_to_an_instance_last_through_reloa
         assert_kept(&mut game);
     }
 
+    game.app.world_mut().resource_mut::<Surfaces>().remove_collider(raft).unwrap();
+    let colliders = game.surfaces().colliders().count();
+    std::fs::write(game.path("yard.toml"), CONFIG.replace("surface.ice", "surface.rime")).unwrap();
+    underfoot(&[&"bake", &game.path("yard.toml"), &"-o", &game.path("yard.ufp")]);
+    game.app.world().resource::<AssetServer>().reload("yard.ufp");
+    game.until(|world| world.resource::<Surfaces>().surface("rime").is_ok());
+    assert_eq!(game.surfaces().colliders().count(), colliders);
+
     // A node that moves still takes its collider along.
     let node = game.named("Floor");
     game.shift(node, Vec3::Y);
