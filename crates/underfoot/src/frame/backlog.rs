@@ -59,7 +59,7 @@ pub(super) struct Backlog {
     heard: Vec<Heard>,
     /// How many loops the engine has.
     started: usize,
-    /// The decals that it was showing, until the next frame.
+    /// The decals that it is showing, and that the next frame must remove.
     shown: Vec<DecalId>,
 }
 
@@ -68,19 +68,24 @@ clone_in_place!(Backlog { has_loops, heard, started, shown });
 impl Backlog {
     /// Notes what the engine has, unless that is known from an earlier call.
     pub fn open(&mut self, visit_running: impl Fn(&mut dyn FnMut(Running)), decals: &DecalPool) {
-        if self.shown.is_empty() {
-            self.shown.extend(decals.all().iter().map(|pooled| pooled.id));
-        }
+        self.shown.extend(decals.all().iter().map(|pooled| pooled.id));
+        self.shown.sort_unstable_by_key(|id| id.to_bits());
+        self.shown.dedup_by_key(|id| id.to_bits());
         if !std::mem::replace(&mut self.has_loops, true) {
             visit_running(&mut |running| self.heard.push(Heard { running, goes_on: false }));
             self.heard.sort_unstable_by_key(|heard| heard.running.key());
         }
     }
 
-    /// Has the pool list as removed the decals that the engine was showing and that it has no more.
+    /// Lets the engine go on showing the decals that a snapshot has too. The others' ids may soon be those of other decals.
+    pub fn keep_decals_of(&mut self, decals: &DecalPool) {
+        self.shown.retain(|&id| !decals.has(id));
+    }
+
+    /// Has the pool list as removed the decals that the engine must no longer show.
     pub fn remove_decals(&mut self, decals: &mut DecalPool) {
         if !self.shown.is_empty() {
-            decals.note_vanished(self.shown.drain(..));
+            decals.list_as_removed(self.shown.drain(..));
         }
         self.shown.reserve(decals.all().len());
     }

@@ -40,6 +40,8 @@ struct Played {
     cause: Cause,
     frame: u64,
     time: Time,
+    /// A rollback undid it, and it has not happened again.
+    is_undone: bool,
 }
 
 /// An event of the frames that were undone.
@@ -56,8 +58,12 @@ pub(super) struct Replay {
     played: VecDeque<Played>,
     /// The latest frame that had an event which is not in `played`.
     forgotten: u64,
-    /// By cause, and then by frame.
+    /// By cause, and then by time.
     undone: Vec<Undone>,
+    /// The time of the latest frame that the last rollback undid.
+    undone_until: Time,
+    /// That of the newest frame.
+    newest_time: Time,
 }
 
 /// A clone remembers no events, so that a snapshot in each frame need not copy them.
@@ -87,38 +93,49 @@ impl Replay {
         self.newest > frame
     }
 
-    /// Notes that the frames after this one will be run again.
-    pub fn undo_after(&mut self, frame: u64) {
+    /// Notes that the frames after this one, which was at about this time, will be run again.
+    pub fn undo_after(&mut self, frame: u64, now: Time) {
         self.end();
         self.played.retain(|&played| {
-            if played.frame > frame {
-                self.undone.push(Undone { played, has_recurred: false });
+            let may_recur = played.frame > frame || (played.is_undone && now.seconds_since(played.time) <= SAME_MOMENT);
+            if may_recur {
+                self.undone.push(Undone { played: Played { is_undone: true, ..played }, has_recurred: false });
             }
-            played.frame <= frame
+            !may_recur
         });
-        self.undone.sort_unstable_by_key(|undone| (undone.played.cause, undone.played.frame));
+        self.undone.sort_unstable_by_key(|undone| (undone.played.cause, undone.played.time.since(now)));
+        self.undone_until = self.newest_time;
     }
 
     /// Takes out of a frame's commands what the engine has already done.
     pub fn filter(&mut self, clock: Clock, is_replayed: bool, commands: &mut Commands) {
+        let is_forgotten = is_replayed && clock.frame <= self.forgotten;
+        let mut has_repeats = false;
         for event in &mut commands.events {
-            let played = Played { cause: Cause::of(event), frame: clock.frame, time: clock.now };
-            event.repeated = is_replayed && (clock.frame <= self.forgotten || self.recurs(played));
+            let played = Played { cause: Cause::of(event), frame: clock.frame, time: clock.now, is_undone: false };
+            event.repeated = is_forgotten || self.recurs(played);
+            has_repeats |= event.repeated;
             self.remember(played);
         }
-        if is_replayed {
-            let Commands { events, sounds, dust, spawns, decals, skid_marks, tracks, .. } = commands;
+        if has_repeats {
+            let Commands { events, sounds, dust, spawns, decals, .. } = commands;
             let is_new = |event: u32| !events[event as usize].repeated;
             sounds.retain(|sound| is_new(sound.event));
             dust.retain(|dust| is_new(dust.event));
             spawns.retain(|spawn| is_new(spawn.event));
             decals.retain(|decal| is_new(decal.event));
-            skid_marks.clear();
-            tracks.clear();
+        }
+        if is_replayed {
+            commands.skid_marks.clear();
+            commands.tracks.clear();
         }
         if !self.is_ahead_of(clock.frame) {
             self.newest = clock.frame;
-            self.end();
+            self.newest_time = clock.now;
+            // A correction may shift an event past the last replayed frame.
+            if clock.now.since(self.undone_until) > nanoseconds(SAME_MOMENT) as i64 {
+                self.end();
+            }
         }
     }
 

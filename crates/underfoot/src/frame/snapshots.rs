@@ -45,7 +45,8 @@ impl FrameLoop {
         self.backlog.open(running(&self.fleet, &self.collisions), &self.decals);
         self.copy_state(snapshot);
         self.commands.clear();
-        self.replay.undo_after(self.resolved);
+        self.backlog.keep_decals_of(&self.decals);
+        self.replay.undo_after(self.resolved, self.clock.now);
     }
 
     /// Whether the next frame to be resolved is one that a [rollback](Self::roll_back) undid.
@@ -55,14 +56,12 @@ impl FrameLoop {
 
     /// [The world's edits](World::save), and all that this loop needs to go on as it would have.
     pub fn save(&self, world: &World) -> Save {
-        world.save_with(|writer| {
-            writer.put(&true);
-            self.write(writer);
-        })
+        world.save_with(|writer| self.write(writer))
     }
 
     /// [Restores the world](World::restore), and replaces this loop with the saved one, whose handles are then valid again. The
-    /// next frame stops the loops that were playing, and starts the saved ones. Each walker's
+    /// next frame stops the loops that were playing, and starts the saved ones, and lists the old decals as
+    /// [removed](DecalPool::removed). Each walker's
     /// [last step](Crowd::last_step) is forgotten.
     ///
     /// # Errors
@@ -70,12 +69,10 @@ impl FrameLoop {
     /// As [`World::restore`], and if the save has no frame loop. Nothing changes then.
     pub fn restore(&mut self, world: &mut World, save: &Save) -> Result<Restored, Error> {
         let (restored, saved) = world.restore_with(save, |reader| {
-            if !reader.get::<bool>()? {
+            if reader.is_at_end() {
                 return Err(Error::invalid("it has a world's edits, and no frame loop"));
             }
-            let saved = Self::read(reader)?;
-            reader.expect_end()?;
-            Ok(saved)
+            Self::read(reader)
         })?;
         self.backlog.open(running(&self.fleet, &self.collisions), &self.decals);
         self.copy_state(&saved);

@@ -124,7 +124,21 @@ impl<'a> Reader<'a> {
         self.lost.iter().map(|&(kind, number)| (kind, self.names[kind as usize][number].0))
     }
 
+    /// Reads the length of a last value, which must be that of all the bytes that are left.
+    pub fn get_length_of_rest(&mut self) -> Result<(), Error> {
+        let length = self.get_count()?;
+        Self::new(&self.rest[length..]).expect_end()
+    }
+
+    pub fn skip_rest(&mut self) {
+        self.rest = &[];
+    }
+
+    pub fn is_at_end(&self) -> bool {
+        self.rest.is_empty()
+    }
+
     pub fn expect_end(&self) -> Result<(), Error> {
-        if self.rest.is_empty() { Ok(()) } else { Err(damaged("it goes on past its last value")) }
+        if self.is_at_end() { Ok(()) } else { Err(damaged("it goes on past its last value")) }
     }
 }

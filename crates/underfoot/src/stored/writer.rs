@@ -39,13 +39,29 @@ impl Writer {
     }
 
     pub fn put_list<T>(&mut self, items: impl IntoIterator<Item = T>, mut put_item: impl FnMut(&mut Self, T)) {
+        self.put_counted(|writer| {
+            let mut count = 0;
+            for item in items {
+                put_item(writer, item);
+                count += 1;
+            }
+            count
+        });
+    }
+
+    /// Writes how many bytes `put_value` writes, and then those.
+    pub fn put_with_length(&mut self, put_value: impl FnOnce(&mut Self)) {
+        self.put_counted(|writer| {
+            let start = writer.bytes.len();
+            put_value(writer);
+            writer.bytes.len() - start
+        });
+    }
+
+    fn put_counted(&mut self, put_and_count: impl FnOnce(&mut Self) -> usize) {
         let start = self.bytes.len();
-        let mut count = 0u32;
-        self.put(&count);
-        for item in items {
-            put_item(self, item);
-            count += 1;
-        }
+        self.put(&0u32);
+        let count = put_and_count(self) as u32;
         self.bytes[start..][..size_of::<u32>()].copy_from_slice(&count.to_le_bytes());
     }
 

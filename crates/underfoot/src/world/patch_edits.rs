@@ -1,5 +1,6 @@
 //! Volumes and paint that the game adds.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::DQuat;
@@ -142,7 +143,7 @@ impl World {
     /// names it gives.
     pub(super) fn sweep_patches(&mut self) -> Vec<String> {
         let mut stale = Vec::new();
-        let mut names = Vec::new();
+        let mut no_terrains = BTreeSet::new();
         for (id, patch) in self.patches.iter() {
             let (Patch::Paint { terrain: collider, .. } | Patch::Overlay(collider) | Patch::MediumMesh(collider)) =
                 *patch
@@ -155,7 +156,7 @@ impl World {
                     if matches!(patch, Patch::Paint { .. }) && pack.geometry.terrain(index).is_none() =>
                 {
                     stale.push(id);
-                    names.push(pack.name(index).into());
+                    no_terrains.insert(collider);
                 }
                 Some(_) => {}
             }
@@ -163,6 +164,6 @@ impl World {
         for id in stale {
             Arc::make_mut(&mut self.patches).remove(id);
         }
-        names
+        no_terrains.into_iter().filter_map(|collider| Some(self.collider_info(collider)?.name().into())).collect()
     }
 }

@@ -7,6 +7,7 @@ use underfoot_format::rules::MAX_FACTOR;
 use super::World;
 use crate::{ConditionId, EffectId, Error, ImpactId, SurfaceId};
 
+/// It lets −0 through, which is stored as 0 so that equal edits have equal bits.
 pub(super) fn check_factor(what: &str, factor: Option<f32>) -> Result<(), Error> {
     match factor.filter(|value| !(0.0..=MAX_FACTOR).contains(value)) {
         Some(value) => Err(Error::invalid(format!("a {what} is from 0 to {MAX_FACTOR}, not {value}"))),
@@ -33,7 +34,7 @@ impl World {
         check_factor("friction", friction)?;
         let responses = Arc::make_mut(&mut self.rules.responses);
         match friction {
-            Some(value) => responses.edits.frictions.insert(surface, value),
+            Some(value) => responses.edits.frictions.insert(surface, value.abs()),
             None => responses.edits.frictions.remove(&surface),
         };
         responses.update_frictions(&self.rules.catalog);
@@ -57,7 +58,7 @@ impl World {
         check_factor("grip", grip)?;
         let responses = Arc::make_mut(&mut self.rules.responses);
         match grip {
-            Some(value) => responses.edits.grips.insert(key, value),
+            Some(value) => responses.edits.grips.insert(key, value.abs()),
             None => responses.edits.grips.remove(&key),
         };
         responses.update_rows(&self.rules.catalog, |edited| edited == impact.index());

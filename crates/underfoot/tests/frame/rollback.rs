@@ -124,3 +124,37 @@ fn snapshots_rollbacks_and_replays_allocate_nothing_once_they_are_warm() {
     (0..5).for_each(|_| game.run(&world));
     assert_eq!(allocations_in(|| game.roll_back(&snapshot)), 0);
 }
+
+#[test]
+fn a_step_that_a_correction_shifts_past_the_last_replayed_frame_is_not_heard_again() {
+    let world = world();
+    let mut frame = FrameLoop::new(1);
+    let walker = frame.crowd.add(boots(&world)).unwrap();
+    let feet = [FootContact::new(walker.foot(0), on(&world, "asphalt"))];
+    let heard = |frame: &mut FrameLoop, steps: &[usize]| -> usize {
+        steps.iter().map(|&count| run(frame, &world, Contacts::new().feet(&feet[..count])).sounds().len()).sum()
+    };
+    let snapshot = frame.clone();
+    assert_eq!(heard(&mut frame, &[0, 0, 1]), 1);
+    frame.roll_back(&snapshot);
+    assert_eq!(heard(&mut frame, &[0, 0, 0]), 0);
+    // Nor does a second rollback, to just after where the step first was, lose track of it.
+    let snapshot = frame.clone();
+    assert_eq!(heard(&mut frame, &[0]), 0);
+    frame.roll_back(&snapshot);
+    assert_eq!(heard(&mut frame, &[0, 1]), 0);
+    assert_eq!(heard(&mut frame, &[0, 0, 0, 0, 0, 0, 0, 1]), 1);
+}
+
+#[test]
+fn an_id_that_a_replay_gives_to_another_decal_is_listed_as_removed() {
+    let world = world();
+    let mut frame = FrameLoop::new(1);
+    let snapshot = frame.clone();
+    let ids = ["mud", "steel"].map(|ground| {
+        frame.roll_back(&snapshot);
+        run(&mut frame, &world, Contacts::new().strikes(&[shot(&world, on(&world, ground))]));
+        frame.decals.all()[0].id
+    });
+    assert_eq!((ids[0], frame.decals.removed()), (ids[1], &ids[..1]));
+}

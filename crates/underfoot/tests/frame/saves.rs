@@ -1,6 +1,6 @@
 //! A frame loop in a save.
 
-use underfoot::frame::{FrameLoop, LoopAction};
+use underfoot::frame::{Contacts, FrameLoop, LoopAction, VehicleSettings, WheelContact};
 use underfoot::{ErrorKind, Notice, Save, World};
 
 use crate::engine::Engine;
@@ -62,7 +62,7 @@ fn a_quickload_stops_the_loops_and_removes_the_decals_that_the_save_lacks() {
     (0..80).for_each(|_| engine.run(&mut game, &world));
     assert!(!engine.loops.is_empty() && !engine.shown.is_empty());
     game.frame.restore(&mut world, &FrameLoop::new(2).save(&flooded(RULES))).unwrap();
-    run(&mut game.frame, &world, Default::default());
+    run(&mut game.frame, &world, Contacts::new());
     engine.obey(&game.frame);
     assert!(engine.loops.is_empty() && engine.shown.is_empty());
 }
@@ -92,7 +92,7 @@ fn on_a_new_bake_ids_follow_their_names_and_decals_go_with_their_assets_and_rece
     assert_eq!(wheels(&later, &later_world), wheels(&game.frame, &world));
 
     let decals = |frame: &mut FrameLoop, world: &World| -> Vec<_> {
-        frame.resolve(world, Default::default());
+        frame.resolve(world, Contacts::new());
         let name = |receiver| world.collider_info(receiver).unwrap().name().to_owned();
         let all = frame.decals.all().iter().map(|pooled| pooled.decal);
         all.map(|it| (world.asset_name(it.asset).to_owned(), it.receiver.map(name), it.position)).collect()
@@ -127,4 +127,21 @@ fn a_forged_loop_is_refused_and_changes_nothing_or_else_runs() {
         }
     }
     assert!(outcomes.iter().all(|&count| count > 1000), "{outcomes:?}");
+}
+
+#[test]
+fn a_wheel_whose_surface_is_gone_stops_its_loop_if_it_is_in_the_air() {
+    let rules = |surface: &str| {
+        let rules = "fallback.surface = 'S'\nimpact.tyre = {}\neffect.hum.sounds = ['hum']\nsurface.S.on.tyre = 'hum'";
+        World::new(pack(&rules.replace('S', surface)))
+    };
+    let world = rules("tar");
+    let mut frame = FrameLoop::new(1);
+    let car = frame.fleet.add(VehicleSettings::new(1).tyre(world.impact("tyre").unwrap()).interval(0.0)).unwrap();
+    let wheels = [WheelContact::new(car.wheel(0), on(&world, "Deck")).roll(1.0)];
+    assert_eq!(run(&mut frame, &world, Contacts::new().due_wheels(&wheels)).loops().len(), 1);
+
+    let (mut later_world, mut later) = (rules("asphalt"), FrameLoop::new(0));
+    later.restore(&mut later_world, &frame.save(&world)).unwrap();
+    assert_eq!(run(&mut later, &later_world, Contacts::new()).loops(), []);
 }

@@ -10,7 +10,7 @@ use underfoot::{Collider, Hit, PatchId, Restored, Save, World};
 /// What the game had kept in its own save.
 const SPAWNED: Collider = Collider::from_bits(0xd280_0164_ba00_0010).unwrap();
 const PAINT: PatchId = PatchId::from_bits(0x1238_765b_e000_0001).unwrap();
-const CAR: Vehicle = Vehicle::from_bits(0x0014_000b_0000_0000).unwrap();
+const CAR: Vehicle = Vehicle::from_bits(0x0000_000b_0000_0000).unwrap();
 
 const LEVELS: [&str; 2] = ["level.ufp", "rebaked.ufp"];
 

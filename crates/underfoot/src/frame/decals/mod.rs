@@ -196,7 +196,8 @@ impl DecalPool {
         &self.decals
     }
 
-    /// The decals that went in the last frame. Hide these before you show [`DecalPool::all`], which may reuse their indices.
+    /// The decals that went in the last frame. Hide these before you show [`DecalPool::all`], which may reuse their indices and,
+    /// after a rollback or a restore, their ids.
     pub fn removed(&self) -> &[DecalId] {
         &self.removed
     }
@@ -206,9 +207,12 @@ impl DecalPool {
         self.is_cleared = true;
     }
 
-    /// Lists as removed those of some decals that it does not have.
-    pub(super) fn note_vanished(&mut self, shown: impl Iterator<Item = DecalId>) {
-        self.removed.extend(shown.filter(|id| self.slots.find(id.0).is_none()));
+    pub(super) fn has(&self, id: DecalId) -> bool {
+        self.slots.find(id.0).is_some()
+    }
+
+    pub(super) fn list_as_removed(&mut self, ids: impl Iterator<Item = DecalId>) {
+        self.removed.extend(ids);
         self.removed.sort_unstable_by_key(|id| id.to_bits());
         self.removed.dedup_by_key(|id| id.to_bits());
     }

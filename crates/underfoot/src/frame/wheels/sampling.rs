@@ -170,7 +170,7 @@ impl Fleet {
             return;
         }
         let slot = wheel.vehicle.index();
-        if state.is_grounded || state.has_details {
+        if state.is_grounded || state.has_details || state.has_loops {
             self.lift_wheel(wheel, row);
             self.note_change(slot);
         }

@@ -34,26 +34,30 @@ impl LoadedPack {
         }
 
         let mut known = MeshMaterials::default();
+        let mut vacant = Vec::new();
         for old in self.touched() {
-            let Some(&Some(original)) = new_of.get(self.geometry.original(old) as usize) else { continue };
             let mut state = self.state(old);
-            let is_whole = match &mut state.added {
-                None => new.set_state(original, &state, &mut known),
-                Some(_) if state.removed => true,
-                Some(_) if new.is_baked_terrain(original) => false,
-                Some(added) => {
-                    added.original = original;
-                    old_of.push(old);
-                    new.set_state(old_of.len() as u32 - 1, &state, &mut known)
-                }
-            };
+            let original = new_of.get(self.geometry.original(old) as usize).copied().flatten();
+            // Added colliders keep their order and their gaps, which is how a delta tells them apart.
+            let index = if state.added.is_some() { Some(old_of.len() as u32) } else { original };
+            let Some(index) = index else { continue };
+            let mut is_whole = true;
+            if state.added.is_some() {
+                old_of.push(old);
+                is_whole = new.copy_another(&mut state, original);
+            }
+            is_whole &= new.set_state(index, &state, &mut known);
             if !is_whole {
                 losses.edits.push(self.name(old).into());
             }
+            vacant.extend(state.added.filter(|_| state.removed).map(|added| (index, added.generation)));
         }
 
         let full = || Error::new(ErrorKind::Limit, "the pack has run out of handles; unload it and load it again");
         new.handles = self.handles.renumbered(self.routes().len(), &old_of).ok_or_else(full)?;
+        for (index, generation) in vacant {
+            new.handles.set_generation(old_of.len(), index, generation, true)?;
+        }
         Ok((new, losses))
     }
 }

@@ -113,8 +113,20 @@ impl LoadedPack {
         is_whole
     }
 
+    /// Makes an instance's state that of a copy of one of this pack's colliders, or vacant if its original is gone. Gives `false`
+    /// if that has become a terrain.
+    pub fn copy_another(&self, state: &mut ColliderState, original: Option<u32>) -> bool {
+        let Some(added) = state.added.as_mut().filter(|_| !state.removed) else { return true };
+        let is_terrain = original.is_some_and(|original| self.is_baked_terrain(original));
+        match original.filter(|_| !is_terrain) {
+            Some(original) => added.original = original,
+            None => *state = ColliderState::vacant(added.generation.saturating_add(1)),
+        }
+        !is_terrain
+    }
+
     /// A terrain can be neither moved nor copied.
-    pub fn is_baked_terrain(&self, collider: u32) -> bool {
+    fn is_baked_terrain(&self, collider: u32) -> bool {
         let record = self.tables().colliders.get(collider as usize);
         record.is_some_and(|record| self.tables().terrain(record.shape).is_some())
     }

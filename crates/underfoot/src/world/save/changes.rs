@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::packs::PackMatches;
-use super::{colliders, names, patches, rules};
+use super::{colliders, patches, rules};
 use crate::stored::{Reader, Stored, Writer, stored};
 use crate::world::World;
 use crate::world::loaded::LoadedPack;
@@ -84,7 +84,7 @@ pub(super) fn write(writer: &mut Writer, world: &World, earlier: Option<&World>)
     mentions
 }
 
-/// Reads the names and the handles that come before the changes, and then makes the changes. After an error the world is unfit for
+/// Reads the handles that come before the changes, and then makes the changes. After an error the world is unfit for
 /// use.
 pub(super) fn read(
     reader: &mut Reader,
@@ -92,7 +92,6 @@ pub(super) fn read(
     packs: &PackMatches,
     notices: &mut Vec<Notice>,
 ) -> Result<(), Error> {
-    names::read(reader, world)?;
     let handles: Vec<(u64, Address)> = reader.get()?;
     rules::read(reader, world)?;
     colliders::read(reader, world, packs, notices)?;

@@ -51,7 +51,10 @@ fn changed_states(pack: &LoadedPack, before: &LoadedPack) -> Vec<(u32, ColliderS
     touched.sort();
     touched.dedup();
     let states = touched.into_iter().map(|collider| (collider, pack.state(collider)));
-    states.filter(|(collider, state)| *state != before.state(*collider)).collect()
+    // A zero that has changed its sign is a change too.
+    let bits = |state: &ColliderState| state.transform.map(|it| it.to_cols_array().map(f64::to_bits));
+    let differs = |now: &ColliderState, then: &ColliderState| now != then || bits(now) != bits(then);
+    states.filter(|(collider, state)| differs(state, &before.state(*collider))).collect()
 }
 
 pub(super) fn read(
@@ -105,16 +108,13 @@ fn restore(
         return Err(damaged("a collider's index is out of range"));
     }
 
-    if let Some(added) = state.added.as_mut().filter(|added| added.original != NONE) {
-        if !matched.is_baked(added.original) || matched.index == 0 {
+    if let Some(saved_original) = state.added.as_ref().map(|added| added.original).filter(|&it| it != NONE) {
+        if !matched.is_baked(saved_original) || matched.index == 0 || state.removed {
             return Err(damaged("an instance copies no baked collider"));
         }
-        let original = matched.collider(added.original);
-        let terrain = original.filter(|&original| pack.is_baked_terrain(original));
-        notices.extend(terrain.map(|terrain| Notice::EditDropped(pack.name(terrain).into())));
-        match original.filter(|_| terrain.is_none()) {
-            Some(original) => added.original = original,
-            None => state = ColliderState::vacant(added.generation.saturating_add(1)),
+        let original = matched.collider(saved_original);
+        if !pack.copy_another(&mut state, original) {
+            notices.extend(original.map(|terrain| Notice::EditDropped(pack.name(terrain).into())));
         }
     }
     if !set_state(world, matched.index, collider, &state, known)? {

@@ -84,7 +84,7 @@ pub struct Restored {
 }
 
 impl Restored {
-    /// What the save names that no longer exists. A delta is applied whole or refused, so it has none.
+    /// What the save or the delta names that no longer exists.
     pub fn notices(&self) -> &[Notice] {
         &self.notices
     }
@@ -107,7 +107,7 @@ impl World {
     /// All its edits: surfaces set on colliders, moves, instances, volumes, paint, conditions, frictions, effects and bindings. Its
     /// packs and its origin are not in it. [`FrameLoop::save`](crate::frame::FrameLoop::save) saves a frame loop too.
     pub fn save(&self) -> Save {
-        self.save_with(|writer| writer.put(&false))
+        self.save_with(|_| {})
     }
 
     /// Replaces all its edits with those of a save. Load the packs first, in any order: each may be a new bake of the saved one,
@@ -120,7 +120,11 @@ impl World {
     ///
     /// If the save contradicts itself, or its `up` or `units_per_metre` is not the world's. Nothing changes then.
     pub fn restore(&mut self, save: &Save) -> Result<Restored, Error> {
-        self.restore_with(save, |_| Ok(())).map(|(restored, ())| restored)
+        self.restore_with(save, |reader| {
+            reader.skip_rest();
+            Ok(())
+        })
+        .map(|(restored, ())| restored)
     }
 
     /// A save that ends with what `write_frame_loop` writes.
@@ -128,10 +132,11 @@ impl World {
         let mut body = Writer::default();
         let mut mentions = changes::write(&mut body, self, None);
         rules::write_bindings_in_use(&mut body, self);
-        write_frame_loop(&mut body);
+        body.put_with_length(write_frame_loop);
         mentions.add_handles(self, body.used_colliders());
 
         let mut head = Writer::default();
+        self.delta_numbers.write(&mut head);
         head.put(&(self.up as u8));
         head.put(&self.units_per_metre);
         packs::write(&mut head, self, &mentions);
@@ -158,15 +163,18 @@ impl World {
         mut reader: Reader,
         read_frame_loop: impl FnOnce(&mut Reader) -> Result<T, Error>,
     ) -> Result<(Restored, T), Error> {
+        self.delta_numbers.read(&mut reader)?;
         self.check_coordinates(SAVE.name, reader.get()?, reader.get()?)?;
         let mut notices = Vec::new();
         let packs = packs::read(&mut reader, self, &mut notices)?;
+        names::read(&mut reader, self)?;
         changes::undo_all(self);
         changes::read(&mut reader, self, &packs, &mut notices)?;
         rules::read_bindings_in_use(&mut reader, self, &mut notices)?;
+        reader.get_length_of_rest()?;
         let frame_loop = read_frame_loop(&mut reader)?;
+        reader.expect_end()?;
         notices.extend(names::lost(&reader));
-        self.delta_numbers.forget_applied();
         Ok((Restored { notices, colliders: reader.colliders }, frame_loop))
     }
 }

@@ -25,18 +25,47 @@ fn name_of(world: &World, kind: IdKind, index: usize) -> &str {
     name.map_or("", String::as_str)
 }
 
-pub(super) fn read(reader: &mut Reader, world: &World) -> Result<(), Error> {
+fn index_of(world: &World, kind: IdKind, name: &str) -> Option<usize> {
     let catalog = &world.rules.catalog;
-    reader.get_names(|kind, name| {
-        let index = match kind {
-            IdKind::Surface => catalog.surfaces.get(name),
-            IdKind::Impact => catalog.impacts.get(name),
-            IdKind::Effect => catalog.effects.get(name),
-            IdKind::Condition => catalog.conditions.get(name),
-            IdKind::Asset => catalog.assets.get(name),
-        };
-        index.map(|index| index as usize)
-    })
+    let index = match kind {
+        IdKind::Surface => catalog.surfaces.get(name),
+        IdKind::Impact => catalog.impacts.get(name),
+        IdKind::Effect => catalog.effects.get(name),
+        IdKind::Condition => catalog.conditions.get(name),
+        IdKind::Asset => catalog.assets.get(name),
+    };
+    index.map(|index| index as usize)
+}
+
+/// Whether a loaded pack defines it, so that any world of the same packs has its name.
+fn is_defined(world: &World, kind: IdKind, index: usize) -> bool {
+    let catalog = &world.rules.catalog;
+    match kind {
+        IdKind::Surface => catalog.surfaces.definers[index].is_some(),
+        IdKind::Impact => catalog.impacts.definers[index].is_some(),
+        IdKind::Condition => catalog.conditions.definers[index].is_some(),
+        IdKind::Effect => {
+            let is_written = |effect: usize| catalog.effects.definers[effect].is_some();
+            let holds_it = |holder: usize| catalog.variants[holder].iter().any(|held| held.as_effect as usize == index);
+            let holder = catalog.effects.items[index].fields.parent.map(|holder| holder as usize);
+            is_written(index) || holder.is_some_and(|holder| is_written(holder) && holds_it(holder))
+        }
+        // No edit names one.
+        IdKind::Asset => true,
+    }
+}
+
+pub(super) fn are_defined(world: &World, edits: &Writer) -> bool {
+    IdKind::ALL.into_iter().all(|kind| edits.used_ids(kind).iter().all(|&index| is_defined(world, kind, index)))
+}
+
+pub(super) fn read(reader: &mut Reader, world: &World) -> Result<(), Error> {
+    reader.get_names(|kind, name| index_of(world, kind, name))
+}
+
+/// Takes the names that no loaded pack defines for lost.
+pub(super) fn read_defined(reader: &mut Reader, world: &World) -> Result<(), Error> {
+    reader.get_names(|kind, name| index_of(world, kind, name).filter(|&index| is_defined(world, kind, index)))
 }
 
 /// Tells of the names that were read and that the world lacks.

@@ -124,16 +124,27 @@ impl Landmark {
         Some(Self { name: tables.text(record.name).into(), node: tables.text(record.node).into(), middle })
     }
 
-    /// Whether a pack has a collider of its name where it was, seen from above. Tiles that repeat names differ in that.
+    /// Some of a pack's colliders, from all through it. Tiles share their templates and plain colliders, so those serve only for
+    /// a pack that has no others.
+    fn all_of(pack: &LoadedPack) -> Vec<Self> {
+        let baked = pack.first_added();
+        let stride = baked.div_ceil(LANDMARKS).max(1);
+        let starts = (0..baked).step_by(stride as usize);
+        let is_placed = |&collider: &u32| !pack.geometry.is_template(collider) && baked_box(pack, collider).is_some();
+        let mut chosen: Vec<u32> = starts.clone().filter_map(|start| (start..start + stride).find(is_placed)).collect();
+        if chosen.is_empty() {
+            chosen.extend(starts);
+        }
+        chosen.into_iter().filter_map(|collider| Self::of(pack, collider)).collect()
+    }
+
+    /// Whether a pack has a collider of its name where it was. Tiles that repeat names differ in that.
     fn is_in(&self, pack: &LoadedPack) -> bool {
         let tables = pack.tables();
         let namesake = tables.collider_named(&self.name);
         let Some(middle) = self.middle else { return namesake.is_some() };
         let tolerance = f64::from(pack.geometry.settings().tolerance);
-        let holds = |[min, max]: [DVec3; 2]| {
-            let level_axes = underfoot_format::level_axes(pack.geometry.up());
-            level_axes.into_iter().all(|axis| (min[axis] - tolerance..=max[axis] + tolerance).contains(&middle[axis]))
-        };
+        let holds = |[min, max]: [DVec3; 2]| middle.cmpge(min - tolerance).all() && middle.cmple(max + tolerance).all();
         let of_node = tables.colliders_of_node(&self.node).iter().copied().take(NAMESAKES);
         namesake.into_iter().chain(of_node).filter_map(|collider| baked_box(pack, collider)).any(holds)
     }
@@ -142,18 +153,18 @@ impl Landmark {
 impl SavedPack {
     fn of(pack: &LoadedPack, mentioned: impl Iterator<Item = u32>) -> Self {
         let baked = pack.first_added();
-        let spread = (0..baked).step_by(baked.div_ceil(LANDMARKS).max(1) as usize);
         Self {
             fingerprint: pack.pack().fingerprint(),
             first_added: baked,
-            landmarks: spread.filter_map(|collider| Landmark::of(pack, collider)).collect(),
+            landmarks: Landmark::all_of(pack),
             identities: identities(pack.pack(), mentioned.filter(|&collider| collider < baked)),
         }
     }
 
-    /// How many of its landmarks a pack has.
+    /// How many of its landmarks a pack has, or 0 unless that is most of them.
     fn likeness(&self, pack: &LoadedPack) -> usize {
-        self.landmarks.iter().take(LANDMARKS as usize).filter(|landmark| landmark.is_in(pack)).count()
+        let found = self.landmarks.iter().take(LANDMARKS as usize).filter(|landmark| landmark.is_in(pack)).count();
+        if 2 * found > self.landmarks.len() { found } else { 0 }
     }
 
     fn matched_with(&self, pack: &LoadedPack, notices: &mut Vec<Notice>) -> PackMatch {

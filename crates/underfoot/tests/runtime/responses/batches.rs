@@ -63,7 +63,10 @@ fn batches_equal_single_hits_and_casts_in_any_weather_with_edits_and_several_pac
             cast.strength(hit.strength_value()).with(hit.other_surface())
         };
         let casts: Vec<Cast> = hits.iter().map(to_cast).collect();
-        let on_lawn: Vec<Hit> = hits.iter().map(|hit| hit.on(world.collider("Lawn_0_0").unwrap())).collect();
+        let on_lawn: Vec<Hit> = hits
+            .iter()
+            .map(|hit| hit.on(world.collider_in(world.packs().next().unwrap().0, "Lawn_0_0").unwrap()))
+            .collect();
         for world in on_each_instruction_set(&world) {
             let answers = agreed(&world, &hits);
             assert!(answers.iter().filter(|(answer, _)| answer.medium.is_some()).count() > 10);

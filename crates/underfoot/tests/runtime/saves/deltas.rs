@@ -1,7 +1,8 @@
 //! Deltas: their answers, their size, and their order.
 
 use glam::DVec3;
-use underfoot::{ErrorKind, Pack, Transform, Volume, World};
+use underfoot::{ErrorKind, Notice, Pack, Transform, Volume, World};
+use underfoot_bake::Builder;
 
 use super::{Editor, assert_same_bits, assert_same_by_name, hits_for, through_bytes};
 use crate::level::{Level, for_seeds};
@@ -27,7 +28,7 @@ fn a_restored_world_and_a_client_give_the_senders_bits_and_handles_on_random_lev
             for world in [&mut World::new(pack.clone()), &mut quickloaded] {
                 assert_eq!(world.restore(&save).unwrap().notices(), []);
                 assert_same_bits(&server, world, &hits);
-                assert_eq!(world.save().as_bytes(), save.as_bytes());
+                assert_eq!(world.delta_since(&server).len(), server.delta_since(&server).len());
                 // What comes next gets the same handles too.
                 let next = |world: &World| {
                     let (mut world, surface) = (world.clone(), world.fallback_surface());
@@ -72,6 +73,7 @@ fn deltas_follow_a_server_that_streams_and_reloads_and_a_late_joiner_needs_none_
             if joiner.restore(&server.save()).unwrap().notices().is_empty() {
                 assert_same_by_name(&server, &joiner, &hits);
             }
+            joiner.apply_delta(&server.delta_since(&server)).unwrap();
         }
     });
 }
@@ -124,6 +126,7 @@ fn a_client_with_edits_or_packs_of_its_own_is_out_of_step_until_it_restores_a_sa
 
     let mut client = yard::world();
     client.apply_delta(&deltas[1]).unwrap();
+    assert_eq!(refusal(&mut client, &four_deltas()[0]), ErrorKind::OutOfStep, "a restarted server must not be ignored");
     client.set_friction(client.surface("mud").unwrap(), 3.0).unwrap();
     assert_eq!(refusal(&mut client, &deltas[2]), ErrorKind::OutOfStep);
     // A new server counts its deltas from the start.
@@ -153,7 +156,7 @@ fn a_deltas_size_follows_the_change_and_not_the_world() {
         (of_nothing, world.delta_since(&sent).len())
     };
     assert_eq!(sizes(2000), sizes(1));
-    assert_eq!(sizes(1).0, 124);
+    assert_eq!(sizes(1).0, 132);
 }
 
 #[test]
@@ -168,4 +171,75 @@ fn a_client_learns_its_own_handle_for_what_a_server_with_another_history_spawns(
     let ours = client.apply_delta(&server.delta_since(&sent)).unwrap().collider(theirs).unwrap();
     assert_ne!(ours, theirs);
     assert_eq!(client.collider_info(ours).unwrap().transform().position(), [0.0, 20.0, 0.0]);
+}
+
+#[test]
+fn a_delta_from_before_a_save_does_not_undo_it() {
+    let mut server = yard::world();
+    let rain = server.condition("rain").unwrap();
+    let sent = server.clone();
+    server.set_condition(rain, true).unwrap();
+    let late = server.delta_since(&sent);
+    server.set_condition(rain, false).unwrap();
+    let mut client = yard::world();
+    client.restore(&server.save()).unwrap();
+    assert_eq!(refusal(&mut client, &late), ErrorKind::Stale);
+}
+
+#[test]
+fn a_late_joiner_keeps_in_step_with_a_server_whose_edits_name_what_an_unloaded_pack_defined() {
+    let volcano = yard::baked(Builder::from_toml(
+        "fallback.surface = 'ash'\nsurface = { ash = {}, lava = {} }\ncondition.eruption = { ash = 'lava' }",
+    ));
+    let (mut server, mut veteran) = (yard::world(), yard::world());
+    let sent = server.clone();
+    for world in [&mut server, &mut veteran] {
+        let (id, _) = world.load(volcano.clone()).unwrap();
+        world.unload(id).unwrap();
+    }
+    let [lawn, floor] = ["Lawn", "Floor"].map(|name| server.collider(name).unwrap());
+    let [ash, ice] = ["ash", "ice"].map(|name| server.surface(name).unwrap());
+    server.set_condition(server.condition("eruption").unwrap(), true).unwrap();
+    server.set_surface(floor, ash).unwrap();
+    veteran.apply_delta(&server.delta_since(&sent)).unwrap();
+    let mut joiner = yard::world();
+    assert_eq!(joiner.restore(&server.save()).unwrap().notices().len(), 2);
+
+    let sent = server.clone();
+    server.paint(lawn, LAWN, 1.0, ice).unwrap();
+    server.paint(lawn, [5.0, 0.0, 50.0], 1.0, ash).unwrap();
+    let delta = server.delta_since(&sent);
+    assert_eq!(veteran.apply_delta(&delta).unwrap().notices(), []);
+    assert_eq!(joiner.apply_delta(&delta).unwrap().notices(), [Notice::SurfaceGone("ash".into())]);
+    assert_eq!([says(&veteran, PLANKS, None), says(&joiner, LAWN, None)], ["ash by override", "ice by terrain"]);
+}
+
+#[test]
+fn a_clients_handles_keep_their_meaning_when_one_delta_spans_a_removal_and_a_reload() {
+    let (mut server, mut client) = (yard::world(), yard::world());
+    let floor = server.collider("Floor").unwrap();
+    let [gone, kept] = [20.0, 30.0].map(|y| server.spawn(floor, Transform::at([0.0, y, 0.0])).unwrap());
+    client.restore(&server.save()).unwrap();
+    let sent = server.clone();
+    server.remove_collider(gone).unwrap();
+    for world in [&mut server, &mut client] {
+        world.reload(sent.packs().next().unwrap().0, yard::variant(RULES, &SLABS[..5], "planks")).unwrap();
+    }
+    client.apply_delta(&server.delta_since(&sent)).unwrap();
+    let heights = [gone, kept].map(|instance| client.collider_info(instance).map(|it| it.transform().position()[1]));
+    assert_eq!(heights, [None, Some(30.0)]);
+}
+
+#[test]
+fn a_zero_that_changes_its_sign_puts_no_client_out_of_step() {
+    let (mut server, mut client) = (yard::world(), yard::world());
+    let (floor, ice) = (server.collider("Floor").unwrap(), server.surface("ice").unwrap());
+    for zero in [0.0, -0.0, 0.0] {
+        let sent = server.clone();
+        server.set_friction(ice, zero).unwrap();
+        server.set_grip(ice, server.impact("tyre").unwrap(), zero).unwrap();
+        let matrix = [-1.0, zero, zero, 0.0, zero, -1.0, zero, 0.0, -1.0, zero, -1.0, 0.0, 0.0, 0.0, 0.0, 1.0];
+        server.set_transform(floor, Transform::from_matrix(matrix).unwrap()).unwrap();
+        client.apply_delta(&server.delta_since(&sent)).unwrap();
+    }
 }

@@ -99,6 +99,7 @@ fn tile(x: u32, friction: f32) -> Pack {
         r#"
         fallback.surface = "sand"
         surface = {{ sand.friction = {friction}, ice = {{}}, mud = {{}} }}
+        collider = [{{ name = "Water", surface = "sand" }}, {{ name = "Wall", surface = "sand" }}]
         terrain = [{{ name = "Ground", position = [{x}, 0, 0], size = [64, 0, 64], layers = [{{ surface = "sand" }}] }}]
         "#,
     )))
