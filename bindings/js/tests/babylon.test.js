@@ -27,11 +27,17 @@ async function load(context, rightHanded) {
   return { scene, loaded };
 }
 
-function addGround(scene, loaded) {
+function enablePhysics(scene) {
   scene.enablePhysics(new Vector3(0, -GRAVITY, 0), new Babylon.HavokPlugin(true, havok));
-  for (const mesh of loaded.meshes.filter((mesh) => mesh.name.startsWith("Road"))) {
-    new PhysicsAggregate(mesh, PhysicsShapeType.MESH, { mass: 0 }, scene);
-  }
+}
+
+/** Makes the road's node one body, with one shape. */
+function addGround(scene) {
+  enablePhysics(scene);
+  const road = scene.getTransformNodeByName("Road way.001");
+  const body = new Babylon.PhysicsBody(road, Babylon.PhysicsMotionType.STATIC, false, scene);
+  const parameters = { mesh: road, includeChildMeshes: true };
+  body.shape = new Babylon.PhysicsShape({ type: PhysicsShapeType.MESH, parameters }, scene);
 }
 
 function addBox(scene, x, velocity) {
@@ -56,7 +62,7 @@ for (const [handedness, sign, sceneLines] of [
     const world = await World.open(bakeStrips(sceneLines));
     const { scene, loaded } = await load(context, handedness === "right");
     const level = new BabylonLevel(world, loaded);
-    addGround(scene, loaded);
+    addGround(scene);
     const [onAsphalt, onIce, plainOnAsphalt, plainOnIce] = [3, 13, 7, 17].map((x) =>
       addBox(scene, sign * x, new Vector3(0, 0, SPEED)),
     );
@@ -90,10 +96,13 @@ for (const [handedness, sign, sceneLines] of [
   });
 }
 
-test("a box that slides off the ice stops on the asphalt", async (context) => {
+test("a box that slides off the ice stops on the asphalt, where each primitive is a body", async (context) => {
   const world = await World.open(bakeStrips(MIRRORED));
   const { scene, loaded } = await load(context, false);
-  addGround(scene, loaded);
+  enablePhysics(scene);
+  for (const mesh of loaded.meshes.filter(({ name }) => name.startsWith("Road"))) {
+    new PhysicsAggregate(mesh, PhysicsShapeType.MESH, { mass: 0 }, scene);
+  }
   const body = addBox(scene, -13, new Vector3(SPEED, 0, 0));
   new BabylonLevel(world, loaded).applyFriction(body);
   play(scene, 4);

@@ -1,6 +1,7 @@
 // The one instance of the WebAssembly module. Its `boundary/mod.rs` says how calls cross.
 
 import { type ByteSource, readBytes } from "../bytes.js";
+import { UnderfootError } from "../error.js";
 
 /** Views of the whole memory. Growing it empties them, so they never leave this package. */
 export class Heap {
@@ -34,7 +35,13 @@ export class Runtime {
 
   /** Runs an export, and gives the address that it returns. */
   run(name: string, argument: number): number {
-    const address = this.#exports.get(name)!(argument);
+    let address: number;
+    try {
+      address = this.#exports.get(name)!(argument);
+    } catch (cause) {
+      // Rust stops the module when an allocation fails. Its objects stay borrowed, so each later call ends here too.
+      throw new UnderfootError("Limit", "underfoot has stopped for good, most likely for want of memory", { cause });
+    }
     if (this.heap.numbers.length === 0) this.heap = new Heap(this.#memory.buffer);
     return address;
   }

@@ -47,9 +47,15 @@ function nodesOf(meshes: readonly AbstractMesh[]): LoadedNode<AbstractMesh>[] {
 
 /** A loaded glTF scene, bound to the colliders that were baked from it. Make it before anything in the scene moves. */
 export class BabylonLevel extends Binding<AbstractMesh> {
+  /** Its meshes and their ancestors, any of which may carry a body. */
+  readonly #nodes = new WeakSet<Node>();
+
   /** `loaded` is what `ImportMeshAsync` or `LoadAssetContainerAsync` gives. */
   constructor(world: World, loaded: { meshes: readonly AbstractMesh[] }) {
     super(world, nodesOf(loaded.meshes));
+    for (const mesh of loaded.meshes) {
+      for (let node: Node | null = mesh; node; node = node.parent) this.#nodes.add(node);
+    }
   }
 
   /** The hit for what a pick has found, if anything. Give one of your own to fill, and it keeps its impact and strength. */
@@ -75,15 +81,13 @@ export class BabylonLevel extends Binding<AbstractMesh> {
     const material: PhysicsMaterial = { ...own, frictionCombine: MULTIPLY };
     const hit: Hit = { position: [0, 0, 0], collider: null, impact };
     const answer = new Answer();
-    const unbound = new Set(this.unbound);
     let applied: number | null = null;
 
     /** What the body needs, so that its product with the other's is the surface's friction. */
     const frictionAgainst = (other: PhysicsBody, event: IPhysicsCollisionEvent): number | null => {
-      const mesh = other.transformNode as AbstractMesh;
       const theirs = other.shape?.material.friction ?? DEFAULT_FRICTION;
-      hit.collider = this.colliderOf(mesh);
-      if (!event.point || theirs === 0 || (hit.collider === null && !unbound.has(mesh))) return null;
+      if (!event.point || theirs === 0 || !this.#nodes.has(other.transformNode)) return null;
+      hit.collider = this.colliderOf(other.transformNode as AbstractMesh);
       hit.position = event.point;
       return this.world.answer(hit, answer).friction / theirs;
     };

@@ -47,7 +47,8 @@ function candidatesOf(world: World): Map<number, Set<Candidate>> {
 function misplaced(name: string, engine: Matrix, baked: Matrix): UnderfootError {
   const mirrored = Array.from(baked, (value, index) => (index % 4 === 0 ? -value : value));
   const advice = isSamePlacement(mirrored, engine)
-    ? 'The scene mirrors x, as Babylon.js does unless `useRightHandedSystem` is set. That needs `axes = ["-x", "y", "z"]` in its [[scene]], and no other scene does'
+    ? "One of the two mirrors x. Babylon.js does so unless `useRightHandedSystem` is set, " +
+      'and a bake does if its [[scene]] has `axes = ["-x", "y", "z"]`'
     : "Bake it with the `position`, `axes` and `scale` that it has here, and bind it before anything moves";
   return new UnderfootError("InvalidArgument", `no mesh is where it was baked, starting with \`${name}\`. ${advice}.`);
 }

@@ -83,7 +83,7 @@ export class World extends Edits {
     return into.read(writeCasts(this.request(), casts).number(into.wantBits).call("world_cast"));
   }
 
-  /** Answers all that each cast passes through, nearest first. Each has `most` rows, and those that it does not need are misses. */
+  /** Answers all that each cast passes through, nearest first. Each has `most` rows, and the spare ones are misses. */
   castThrough(casts: Casts, most: number, into = new Answers(countOf(casts) * most)): Answers {
     into.checkRoom(countOf(casts) * most);
     return into.read(writeCasts(this.request(), casts).number(most).number(into.wantBits).call("world_cast_through"));
