@@ -13,8 +13,8 @@ import { bake, oneGeometry, scatterOver, solidTriangles } from "./level.js";
 const BATCH = 4096;
 const WARM_UP_ROUNDS = 20;
 const ROUNDS = 60;
-/** The share of casts on which the two may differ, as at an edge or on a face that is upright. */
-const MAX_DISAGREEMENT = 0.02;
+/** The share of casts on which the two may differ, as at an edge or on a cliff. */
+const MAX_DISAGREEMENT = 0.01;
 
 /** @typedef {(positions: Float32Array, distances: Float32Array) => void} Contender */
 /** @typedef {import("underfoot").World} World */

@@ -111,6 +111,9 @@ export function scatterOver(triangles) {
     for (let start = 0; start < positions.length; start += 3) {
       const { a, b, c } = triangleAt(Math.random() * area);
       point.lerpVectors(b, c, Math.random()).lerp(a, 1 - Math.sqrt(Math.random()));
+      // A cast in the very plane of a wall grazes edges, which the two contenders may round either way.
+      point.x += 0.02 * (Math.random() - 0.5);
+      point.z += 0.02 * (Math.random() - 0.5);
       point.y += 0.1 + 0.4 * Math.random();
       point.toArray(positions, start);
     }

@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { root, scratch, valley } from "./levels.js";
 
-/** A little over what it is, so that growth is noticed. */
+/** A little over its present size, so that growth is noticed. */
 const MAX_GZIPPED_BYTES = 920_000;
 
 const source = join(root, "bindings/js");
