@@ -50,11 +50,13 @@ impl<'a> TexturePaths<'a> {
         if shortened == rebased { rebased } else { pattern::rebase("", &format!("./{shortened}")) }
     }
 
-    /// A pattern as the pack keeps it. It has the folders that were written in it, but not those of a file that was
-    /// included by an absolute path.
+    /// A pattern as the pack keeps it. It has the folders that were written in it, but not those of its file, if that is
+    /// outside.
     pub fn stored_pattern(&self, written: &Pattern) -> String {
         let whole = self.pattern(written);
-        if pattern::is_absolute(&whole) && !pattern::is_absolute(written) {
+        let names_outside = |path: &str| without_outside_folders(path) != path;
+        let file = &self.sources.file(written.span).relative;
+        if names_outside(file) && names_outside(&whole) && !pattern::is_absolute(written) {
             return format!("*/{}", pattern::join("", written).trim_start_matches("../"));
         }
         whole

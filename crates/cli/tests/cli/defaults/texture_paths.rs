@@ -93,11 +93,14 @@ fn a_relative_path_that_leads_outside_is_matched_in_full_and_no_output_has_its_f
 }
 
 #[test]
-fn the_patterns_of_a_file_that_is_included_by_an_absolute_path_do_not_bring_its_folders() {
+fn the_patterns_of_a_file_that_is_included_from_outside_do_not_bring_its_folders() {
     let [sandbox, elsewhere] = [Sandbox::new(), Sandbox::new()];
     elsewhere.write("Robin/library.toml", "fallback.surface = 'none'\nsurface.none.textures = 'art/oak.png'");
-    sandbox.write("level.toml", format!("include = '{}'", elsewhere.path("Robin/library.toml").display()));
-    assert!(pack_has(&sandbox, "*/art/oak.png") && !pack_has(&sandbox, "Robin"));
+    let beside = format!("../{}", elsewhere.path("").file_name().unwrap().display());
+    for folder in [elsewhere.path("").display().to_string(), beside] {
+        sandbox.write("level.toml", format!("include = '{folder}/Robin/library.toml'"));
+        assert!(pack_has(&sandbox, "*/art/oak.png") && !pack_has(&sandbox, "Robin"), "{folder}");
+    }
 }
 
 #[test]
