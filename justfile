@@ -124,6 +124,7 @@ doors:
     {{ just_executable() }} door-rapier
     {{ just_executable() }} door-bevy
     {{ just_executable() }} door-c
+    {{ just_executable() }} targets c
     {{ just_executable() }} door-dotnet
     {{ just_executable() }} door-python
     {{ just_executable() }} door-js

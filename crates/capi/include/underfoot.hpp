@@ -72,6 +72,8 @@ public:
                                  void *user = nullptr) {
         return make(uf_pack_in_place, bytes.data(), bytes.size(), is_verified, release, user);
     }
+    template <class Range, class... Rest, class = std::enable_if_t<detail::is_dying_owner<Range>>>
+    static void in_place(Range &&, Rest...) = delete;
 
 private:
     template <class... Arguments> static Result<Pack> make(Arguments... arguments) {
@@ -90,7 +92,8 @@ public:
     }
     Outcome write(const char *path) const { return uf_save_write(get(), path); }
     /// The bytes last as long as this does.
-    Result<Span<const uint8_t>> data() const { return detail::data(uf_save_data, get()); }
+    Result<Span<const uint8_t>> data() const & { return detail::data(uf_save_data, get()); }
+    void data() const && = delete;
 };
 
 /// The changes from one state of a world to another.
@@ -99,7 +102,8 @@ public:
     using Owner::Owner;
 
     /// The bytes last as long as this does.
-    Result<Span<const uint8_t>> data() const { return detail::data(uf_delta_data, get()); }
+    Result<Span<const uint8_t>> data() const & { return detail::data(uf_delta_data, get()); }
+    void data() const && = delete;
 };
 
 /// Packs, and the edits over them. Any number of threads may call its `const` methods, while none calls another.
@@ -261,7 +265,11 @@ public:
     Outcome restore(World &world, const Save &save) { return uf_frame_restore(get(), world.get(), save.get()); }
     Outcome copy_from(const Frame &source) { return uf_frame_copy_from(get(), source.get()); }
     Outcome roll_back(const Frame &snapshot) { return uf_frame_roll_back(get(), snapshot.get()); }
-    Result<bool> is_replaying() const { return detail::call<bool, bool>(uf_frame_is_replaying, get()); }
+    bool is_replaying() const {
+        bool is_replaying = false;
+        Outcome(uf_frame_is_replaying(get(), &is_replaying)).expect();
+        return is_replaying;
+    }
 
     // Each writes as many as fit, and gives how many there are.
     using Count = Result<size_t>;

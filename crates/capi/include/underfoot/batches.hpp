@@ -8,6 +8,18 @@
 
 namespace underfoot {
 
+namespace detail {
+/// The first component of a vector, by each of the names that engines give it.
+template <class V> auto component(V &vector, int) -> decltype(vector.x);
+template <class V> auto component(V &vector, long) -> decltype(vector.X);
+template <class V> auto component(V &vector, ...) -> decltype(vector[0]);
+
+template <class V, class = void> constexpr bool is_three_floats = false;
+template <class V>
+constexpr bool is_three_floats<V, std::void_t<decltype(component(std::declval<V &>(), 0))>> =
+    sizeof(V) == sizeof(Vec3) && std::is_same_v<std::decay_t<decltype(component(std::declval<V &>(), 0))>, float>;
+} // namespace detail
+
 /// One field of every hit, read in place. One that is left out has its default for every hit.
 template <class T> class Column {
 public:
@@ -20,7 +32,7 @@ public:
 
     /// A member in an array of your own structs. Any type of three floats serves as a `Vec3`.
     template <class Range, class Item, class Member> Column(Range &range, Member Item::*member) {
-        static_assert(std::is_same_v<Member, T> || (std::is_same_v<T, Vec3> && sizeof(Member) == sizeof(Vec3)));
+        static_assert(std::is_same_v<Member, T> || (std::is_same_v<T, Vec3> && detail::is_three_floats<Member>));
         const Span<const Item> items(range);
         column_ = {items.size() == 0 ? nullptr : &(items[0].*member), sizeof(Item)};
         size_ = items.size();
@@ -95,7 +107,7 @@ private:
     uf_scratch *scratch_ = nullptr;
 };
 
-/// As `uf_answer_columns`. Each that is given needs room for every row.
+/// As `uf_answer_columns`. `surfaces` must be given, and each that is needs room for every row.
 struct AnswerColumns {
     template <class T> using Room = std::optional<Span<T>>;
 

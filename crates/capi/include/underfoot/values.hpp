@@ -37,8 +37,19 @@ private:
     const char *message_;
 };
 
+namespace detail {
+/// Whether a forwarded argument is a temporary that takes its contents with it.
+template <class T> constexpr bool is_dying_owner = !std::is_lvalue_reference_v<T> && !std::is_trivially_destructible_v<T>;
+
+/// Whether a type owns bytes that its `data` lends.
+template <class T, class = void> constexpr bool lends_bytes = false;
+template <class T> constexpr bool lends_bytes<T, std::void_t<decltype(std::declval<T &>().data())>> = is_dying_owner<T>;
+} // namespace detail
+
 /// A value, or why there is none. Taking the value of a failure is as `expect`.
 template <class T> class [[nodiscard]] Result : public Outcome {
+    static_assert(!std::is_same_v<T, bool>, "`if (result)` would test the status, and be taken for the value");
+
 public:
     Result(uf_status status, T value) : Outcome(status), value_(std::move(value)) {}
 
@@ -51,8 +62,12 @@ public:
         return value_;
     }
     T value() && { return std::move(value()); }
-    T *operator->() { return &value(); }
-    const T *operator->() const { return &value(); }
+    T *operator->() & { return &value(); }
+    const T *operator->() const & { return &value(); }
+    T *operator->() && {
+        static_assert(!detail::lends_bytes<T>, "keep a save or a delta in a variable, since its bytes go when it does");
+        return &value();
+    }
 
 private:
     T value_;
@@ -65,7 +80,9 @@ template <class T> class Span {
 public:
     constexpr Span() = default;
     constexpr Span(T *data, size_t size) : data_(data), size_(size) {}
-    template <class Range, class = std::enable_if_t<std::is_convertible_v<Item<Range> (*)[], T (*)[]>>>
+    /// Nothing is written to a temporary container.
+    template <class Range, class = std::enable_if_t<std::is_convertible_v<Item<Range> (*)[], T (*)[]> &&
+                                                    (std::is_const_v<T> || !detail::is_dying_owner<Range>)>>
     constexpr Span(Range &&range) : Span(std::data(range), std::size(range)) {}
 
     constexpr T *data() const { return data_; }

@@ -15,6 +15,19 @@ static_assert(!std::is_invocable_v<decltype(&World::set_surface), const World &,
 static_assert(!std::is_constructible_v<Span<Surface>, const std::vector<Surface> &>);
 static_assert(!std::is_constructible_v<Span<Surface>, std::vector<Impact> &>);
 static_assert(!std::is_constructible_v<Column<float>, std::vector<float>>, "a column outlives a temporary");
+static_assert(!std::is_constructible_v<Span<Surface>, std::vector<Surface>>, "answers outlive a temporary");
+static_assert(!std::is_same_v<decltype(Pack::in_place(std::declval<std::vector<uint8_t> &>())), void>);
+static_assert(detail::lends_bytes<Save> && detail::lends_bytes<Delta> && !detail::lends_bytes<Span<const uint8_t>>);
+
+struct Upper {
+    float X, Y, Z;
+};
+struct Whole {
+    int x, y, z;
+};
+static_assert(detail::is_three_floats<float[3]> && detail::is_three_floats<std::array<float, 3>>);
+static_assert(detail::is_three_floats<Vec3> && detail::is_three_floats<Upper>);
+static_assert(!detail::is_three_floats<int[3]> && !detail::is_three_floats<Whole> && !detail::is_three_floats<float[4]>);
 
 constexpr Vec3 meadow = {80, 6.6f, 170}, on_the_road = {26, 6.88f, 175.5f};
 

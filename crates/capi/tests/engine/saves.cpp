@@ -87,13 +87,13 @@ static void a_rollback_allocates_nothing_and_a_replayed_shot_is_not_heard_twice(
     const size_t warm = heap.allocations;
     snapshot.copy_from(frame).expect();
     assert(heap.allocations == warm);
-    assert(shoot() == 1 && !event.repeated && !frame.is_replaying().value());
+    assert(shoot() == 1 && !event.repeated && !frame.is_replaying());
     snow_on_the_meadow(world);
 
     const size_t allocations = heap.allocations;
     world.copy_from(world_then).expect();
     frame.roll_back(snapshot).expect();
-    assert(heap.allocations == allocations && at_the_meadow(world) == "grass" && frame.is_replaying().value());
+    assert(heap.allocations == allocations && at_the_meadow(world) == "grass" && frame.is_replaying());
     assert(shoot() == 0 && event.repeated);
     fails(frame.roll_back(frame).status(), UF_INVALID_ARGUMENT, "`snapshot`");
     fails(frame.copy_from(frame).status(), UF_INVALID_ARGUMENT, "`source`");
