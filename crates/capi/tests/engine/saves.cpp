@@ -123,7 +123,7 @@ void test_save_files(const char *valley) {
     World world = World::open(valley).value(), later = world.clone().value();
     snow_on_the_meadow(world);
     const auto path = std::filesystem::temp_directory_path() / ("underfoot-" + std::to_string(getpid()) + ".save");
-    world.save()->write(path.c_str()).expect();
+    world.save().value().write(path.c_str()).expect();
     later.restore(Save::open(path.c_str()).value()).expect();
     assert(at_the_meadow(later) == "snow");
     std::filesystem::remove(path);
