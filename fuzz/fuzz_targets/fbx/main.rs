@@ -18,11 +18,15 @@ use underfoot_fuzz::level::{self, TILES};
 use underfoot_fuzz::play::Game;
 use underfoot_fuzz::{Dice, godot, put};
 
-// `fuzz/run` makes these. They come first in the link, so the ufbx crate's own copy of the C code is left out.
-#[link(name = "address_runtime", kind = "static", modifiers = "+whole-archive")]
-#[link(name = "ufbx_address", kind = "static", modifiers = "+whole-archive")]
-#[allow(unsafe_code, reason = "it declares nothing")]
-unsafe extern "C" {}
+/// `fuzz/run` makes these libraries. They come first in the link, so the ufbx crate's own copy of the C code is left out.
+#[allow(unsafe_code, reason = "they declare nothing")]
+mod sanitized {
+    #[link(name = "address_runtime", kind = "static", modifiers = "+whole-archive")]
+    unsafe extern "C" {}
+
+    #[link(name = "ufbx_address", kind = "static", modifiers = "+whole-archive")]
+    unsafe extern "C" {}
+}
 
 const CONFIGURATION: &str = "include = ['rules.toml', 'finishes.toml']\nscene = [{ file = 'tiles.fbx' }]";
 const GODOT_SCENE: &str = r#"[gd_scene format=3]
