@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import { FrameLoop, Pack, World } from "underfoot";
 import { boot, field, world as opened } from "./field.js";
-import { bake, bakeStrips } from "./levels.js";
+import { bake, bakeStrips, valley } from "./levels.js";
 
 const HERE = { position: [5, 0, 5] };
 const steel = opened.surface("steel");
@@ -71,6 +72,18 @@ test("a copy has the names of its source, until one of them changes its packs", 
     [source, copy].map((world) => world.surfaceProperties(world.surface("dirt"))),
     [{ new: 1 }, {}],
   );
+});
+
+test("a server that has been started again is told from its last run", async () => {
+  const server = `
+    import { World } from "underfoot";
+    const world = await World.open(process.argv[1]);
+    process.stdout.write(world.deltaSince(world));`;
+  const run = () =>
+    execFileSync(process.execPath, ["--input-type=module", "--eval", server, valley()], { cwd: import.meta.dirname });
+  const client = await World.open(valley());
+  client.applyDelta(run());
+  assert.throws(() => client.applyDelta(run()), { kind: "OutOfStep" });
 });
 
 function step(frame, walker) {

@@ -3,7 +3,7 @@
 import { type ErrorKind, UnderfootError } from "../error.js";
 import type { Vector } from "../ids.js";
 import { Reply } from "./reply.js";
-import { type Heap, type Runtime, startedRuntime } from "./runtime.js";
+import { Heap, type Runtime, startedRuntime } from "./runtime.js";
 
 /** Words that are always free after a string or an array. No call has as many other arguments, so those need no check. */
 const SLACK = 256;
@@ -33,6 +33,8 @@ export class Request {
   #room = 0;
   /** The address of the next word. */
   #at = 0;
+  /** `writing` lasts from a call's first argument until it is made. */
+  #state: "idle" | "writing" | "dropped" = "idle";
 
   constructor(runtime: Runtime) {
     this.#runtime = runtime;
@@ -41,14 +43,32 @@ export class Request {
     this.shrink();
   }
 
-  restart(): this {
+  /**
+   * Starts a call, and gives the request to write it in.
+   *
+   * The last call may never have been made. Either an argument was refused, or one is being read right now, by a getter
+   * that calls underfoot. Its words are about to be overwritten, so it must neither write more of them nor be made.
+   */
+  restart(): Request {
+    if (this.#state === "writing") {
+      this.#state = "dropped";
+      this.#heap = new Heap(new ArrayBuffer(0));
+      return new Request(this.#runtime).restart();
+    }
+    this.#state = "writing";
     this.#at = this.#start;
     return this;
   }
 
+  #checkNotDropped(): void {
+    if (this.#state === "dropped") {
+      throw new TypeError("a getter of an argument called underfoot: read its value before the call, and pass that");
+    }
+  }
+
   /** Gives back the memory that a large request took. */
   shrink(): void {
-    this.restart();
+    this.#state = "idle";
     this.#resize(USUAL_ROOM);
   }
 
@@ -62,12 +82,15 @@ export class Request {
   }
 
   #reserve(words: number): void {
+    this.#checkNotDropped();
     const needed = this.#at - this.#start + words + SLACK;
     if (needed > this.#room) this.#resize(needed);
   }
 
   /** Makes the call. Its reply must be read before the next one. */
   call(name: string): Reply {
+    this.#checkNotDropped();
+    this.#state = "idle";
     const address = this.#runtime.run(name, 0);
     this.#heap = this.#runtime.heap;
     const reply = this.#reply.open(this.#heap, address);
@@ -75,7 +98,8 @@ export class Request {
     return reply;
   }
 
-  flag(value: Maybe<boolean>): this {
+  flag(value: boolean): this {
+    if (typeof value !== "boolean") refuse("true or false", value);
     this.#heap.numbers[this.#at++] = value ? 1 : 0;
     return this;
   }
@@ -114,10 +138,17 @@ export class Request {
   /** Just so many numbers. */
   numbers(values: ArrayLike<number>, count: number): this {
     if (values?.length !== count) refuse(`${count} numbers`, values);
+    this.#checkNotDropped();
     const numbers = this.#heap.numbers;
     // A loop that met both arrays and typed arrays would allocate each number.
-    if (ArrayBuffer.isView(values)) numbers.set(values, this.#at);
-    else for (let index = 0; index < count; index++) numbers[this.#at + index] = values[index];
+    if (ArrayBuffer.isView(values)) {
+      numbers.set(values, this.#at);
+    } else {
+      for (let index = 0; index < count; index++) {
+        if (typeof values[index] !== "number") refuse(`${count} numbers`, values[index]);
+        numbers[this.#at + index] = values[index];
+      }
+    }
     this.#at += count;
     return this;
   }
@@ -126,7 +157,9 @@ export class Request {
     if (typeof vector !== "object" || vector === null) refuse("a vector", vector);
     // An engine's vector has a `length` too, which is a method.
     if (!("x" in vector)) return this.numbers(vector, 3);
-    if (typeof vector.z !== "number") refuse("a vector", vector);
+    if (typeof vector.x !== "number" || typeof vector.y !== "number" || typeof vector.z !== "number") {
+      refuse("a vector", vector);
+    }
     const numbers = this.#heap.numbers;
     numbers[this.#at++] = vector.x;
     numbers[this.#at++] = vector.y;
@@ -206,7 +239,15 @@ export class Request {
     return this;
   }
 
-  maybeFlag(value: Maybe<boolean>): this {
+  /** An option for which none undoes something. So a value that is `undefined` by mistake must not count as none. */
+  numberOrNull(value: number | null): this {
+    if (value === undefined) refuse("a number or null", value);
+    return this.maybeNumber(value);
+  }
+
+  /** As `numberOrNull`. */
+  flagOrNull(value: boolean | null): this {
+    if (value === undefined) refuse("true, false or null", value);
     return this.has(value) ? this.flag(value) : this;
   }
 
@@ -229,8 +270,15 @@ export class Request {
 
 let request: Request | undefined;
 
+function firstRequest(): Request {
+  const first = new Request(startedRuntime());
+  // WebAssembly has no chance of its own.
+  first.restart().number(Math.random()).call("seed_delta_senders");
+  return first;
+}
+
 /** Starts a call. */
 export function startRequest(): Request {
-  request ??= new Request(startedRuntime());
-  return request.restart();
+  request = (request ?? firstRequest()).restart();
+  return request;
 }

@@ -95,7 +95,7 @@ export function writeFoot(request: Request, foot: FootContact): Request {
   request.words[request.next()] = foot.strength ?? 1;
   request.words[request.next()] = foot.volume ?? 1;
   request.maybeVector(foot.heading).maybeVector(foot.normal);
-  return writeMask(request, foot.layers).flag(foot.trigger);
+  return writeMask(request, foot.layers).flag(foot.trigger ?? false);
 }
 
 export function writeFootCast(request: Request, foot: FootCast): Request {

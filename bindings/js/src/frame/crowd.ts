@@ -56,7 +56,7 @@ function writeSettings(request: Request, settings: WalkerSettings): Request {
   request.maybeNumber(settings.volume).maybeNumber(settings.scale).maybeNumber(settings.trackOffset);
   request.maybeNumber(settings.stride).maybeNumber(settings.wait);
   writeMask(request, settings.groundLayers).list(settings.allowedStates ?? []);
-  return request.flag(settings.crossfade).maybeNumber(settings.pool);
+  return request.flag(settings.crossfade ?? false).maybeNumber(settings.pool);
 }
 
 /** Walkers, whose steps come from your animations' events or from the distance that they move. */
@@ -103,7 +103,7 @@ export class Crowd {
 
   /** Caps the steps that a frame samples. The rest are deferred, and served oldest first. */
   setCap(steps: number | null): void {
-    this.#frame.request().maybeNumber(steps).call("crowd_set_cap");
+    this.#frame.request().numberOrNull(steps).call("crowd_set_cap");
   }
 
   /** Moves each walker by the distance at its index, and gives the feet that have come down. */

@@ -62,8 +62,9 @@ export class WheelState extends Contact {
 
 function writeSettings(request: Request, settings: VehicleSettings): Request {
   request.number(settings.wheels).maybeNumber(settings.tyre).maybeNumber(settings.skid);
-  request.maybeNumber(settings.interval).maybeNumber(settings.distance).flag(settings.blended);
-  return request.maybeNumber(settings.width).flag(settings.crossfade).maybeNumber(settings.settle);
+  request.maybeNumber(settings.interval).maybeNumber(settings.distance);
+  request.flag(settings.blended ?? false).maybeNumber(settings.width);
+  return request.flag(settings.crossfade ?? false).maybeNumber(settings.settle);
 }
 
 /** Vehicles, each of which samples only the wheels that need it. */

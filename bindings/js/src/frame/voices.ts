@@ -32,7 +32,7 @@ export class Voices {
 
   /** Sets how many sounds and loops may play at once. At first there is no limit. */
   setBudget(voices: number | null): void {
-    this.#frame.request().maybeNumber(voices).call("voices_set_budget");
+    this.#frame.request().numberOrNull(voices).call("voices_set_budget");
   }
 
   setListener(position: Vector): void {

@@ -13,7 +13,8 @@ export interface Circumstances extends Manner {
 
 function writeCircumstances(request: Request, given: Circumstances): Request {
   request.maybeNumber(given.impact).maybeNumber(given.strength).maybeNumber(given.with);
-  return request.maybeNumber(given.medium).maybeNumber(given.depth).flag(given.sheltered);
+  request.maybeNumber(given.medium).maybeNumber(given.depth);
+  return request.flag(given.sheltered ?? false);
 }
 
 function frozen<T>(value: T): T {
@@ -21,7 +22,7 @@ function frozen<T>(value: T): T {
   return Object.freeze(value);
 }
 
-/** The calls of a `World` that look names up, and tell what ids and handles stand for. An unknown name throws. */
+/** The calls of a `World` that look names up, and tell what ids and handles stand for. An unknown name or id throws. */
 export abstract class Catalog extends Owner {
   /** Names and properties, by call and id, so that a frame can read them with no garbage. */
   #remembered = new Map<string, Map<number, unknown>>();

@@ -18,21 +18,21 @@ export type Volume = {
 export abstract class Edits extends Catalog {
   /** Overrides a collider's surface everywhere on it. */
   setSurface(collider: Collider, surface: SurfaceId | null): void {
-    this.request().handle(collider).maybeNumber(surface).call("world_set_surface");
+    this.request().handle(collider).numberOrNull(surface).call("world_set_surface");
   }
 
   /** Overrides the surface of one collider's materials that match a pattern. */
   setMaterialSurface(collider: Collider, pattern: string, surface: SurfaceId | null): void {
-    this.request().handle(collider).text(pattern).maybeNumber(surface).call("world_set_material_surface");
+    this.request().handle(collider).text(pattern).numberOrNull(surface).call("world_set_material_surface");
   }
 
   setDecals(collider: Collider, allowed: boolean | null): void {
-    this.request().handle(collider).maybeFlag(allowed).call("world_set_decals");
+    this.request().handle(collider).flagOrNull(allowed).call("world_set_decals");
   }
 
   /** Hides a collider from searches and casts. It still answers hits that name it. */
   setHidden(collider: Collider, hidden: boolean | null): void {
-    this.request().handle(collider).maybeFlag(hidden).call("world_set_hidden");
+    this.request().handle(collider).flagOrNull(hidden).call("world_set_hidden");
   }
 
   /** Moves a mesh. The matrix replaces the baked one. */
@@ -47,7 +47,7 @@ export abstract class Edits extends Catalog {
 
   /** Adds a collider with no geometry, for something that only the engine has. See `classify`. */
   addCollider(name: string, surface: SurfaceId | null): Collider {
-    return this.request().text(name).maybeNumber(surface).call("world_add_collider").handle();
+    return this.request().text(name).numberOrNull(surface).call("world_add_collider").handle();
   }
 
   removeCollider(collider: Collider): void {
@@ -56,12 +56,12 @@ export abstract class Edits extends Catalog {
 
   /** Binds the materials that match a pattern, and gives how many do. `null` unbinds them, so that their texture decides. */
   bindMaterial(pattern: string, surface: SurfaceId | null): number {
-    return this.request().text(pattern).maybeNumber(surface).call("world_bind_material").integer();
+    return this.request().text(pattern).numberOrNull(surface).call("world_bind_material").integer();
   }
 
   /** Binds or unbinds textures, as `bindMaterial` does materials. */
   bindTexture(pattern: string, surface: SurfaceId | null): number {
-    return this.request().text(pattern).maybeNumber(surface).call("world_bind_texture").integer();
+    return this.request().text(pattern).numberOrNull(surface).call("world_bind_texture").integer();
   }
 
   resetBindings(): void {
@@ -70,16 +70,16 @@ export abstract class Edits extends Catalog {
 
   /** Sets a surface's friction, and that of the surfaces that inherit it. */
   setFriction(surface: SurfaceId, friction: number | null): void {
-    this.request().number(surface).maybeNumber(friction).call("world_set_friction");
+    this.request().number(surface).numberOrNull(friction).call("world_set_friction");
   }
 
   setGrip(surface: SurfaceId, impact: ImpactId, grip: number | null): void {
-    this.request().number(surface).number(impact).maybeNumber(grip).call("world_set_grip");
+    this.request().number(surface).number(impact).numberOrNull(grip).call("world_set_grip");
   }
 
   /** Sets a surface's effect for an impact. Here `null` is no effect, and `resetEffect` brings back what was baked. */
   setEffect(surface: SurfaceId, impact: ImpactId, effect: EffectId | null): void {
-    this.request().number(surface).number(impact).maybeNumber(effect).call("world_set_effect");
+    this.request().number(surface).number(impact).numberOrNull(effect).call("world_set_effect");
   }
 
   resetEffect(surface: SurfaceId, impact: ImpactId): void {
@@ -97,10 +97,10 @@ export abstract class Edits extends Catalog {
 
   /** Where volumes overlap, the newest wins. */
   addVolume(volume: Volume): Patch {
-    const request = this.request().number(volume.surface).vector(volume.center).maybeNumber(volume.radius);
-    if (volume.radius === undefined) request.vector(volume.size);
+    const request = this.request().number(volume.surface).vector(volume.center);
+    request.maybeNumber(volume.radius).maybeVector(volume.size);
     if (request.has(volume.rotation)) request.numbers(volume.rotation, 4);
-    request.flag(volume.medium);
+    request.flag(volume.medium ?? false);
     if (request.has(volume.replaces)) request.list(volume.replaces);
     return request.call("world_add_volume").handle();
   }

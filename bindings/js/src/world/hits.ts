@@ -93,7 +93,28 @@ export function writeCast(request: Request, cast: Cast): Request {
   return request;
 }
 
+/** The fields of one hit or cast, and the columns that a batch has for them. */
+const PLURALS = new Map([
+  ["position", "positions"],
+  ["collider", "colliders"],
+  ["triangle", "triangles"],
+  ["vector", "vectors"],
+  ["width", "widths"],
+  ["skip", "skips"],
+  ["impact", "impacts"],
+  ["strength", "strengths"],
+  ["with", "otherSurfaces"],
+]);
+
+function refuseSingulars(batch: Columns): void {
+  for (const key in batch) {
+    const plural = PLURALS.get(key);
+    if (plural) throw new TypeError(`a batch has no \`${key}\`: give it \`${plural}\`, a typed array with every row's`);
+  }
+}
+
 export function countOf(batch: Columns): number {
+  refuseSingulars(batch);
   if (!(batch.positions instanceof Float32Array)) throw new TypeError("a batch's `positions` must be a Float32Array");
   const count = batch.count ?? batch.positions.length / 3;
   if (!Number.isInteger(count) || count < 0) throw new RangeError(`a batch cannot have ${count} rows of three numbers`);

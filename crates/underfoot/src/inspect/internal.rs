@@ -12,6 +12,7 @@ pub use super::usage::Usage;
 pub use crate::answer::{CAST_COLUMN_NAMES, COLUMN_NAMES};
 pub use crate::pack::{Check, LentBytes, Placement, copy_pack, pack_in_place, read_pack};
 pub use crate::resolve::{Batch, JobSystem, LentScratch, Listed, free_thread_scratch};
+pub use crate::world::seed_delta_senders;
 use crate::{ColliderInfo, Pack, World};
 
 /// A number that colliders share if they are instances of one mesh. It means nothing in another pack.

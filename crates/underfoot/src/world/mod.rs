@@ -28,6 +28,7 @@ pub use self::patch_edits::Volume;
 use self::patches::Patches;
 use self::rules::WorldRules;
 use self::save::DeltaNumbers;
+pub use self::save::seed_delta_senders;
 pub use self::save::{Restored, Save};
 pub use self::shared::Shared;
 pub use self::transform::Transform;

@@ -2,7 +2,8 @@
 
 use underfoot::{Collider, ConditionId, EffectId, ImpactId, PatchId, SurfaceId, Transform, Volume, World};
 
-use crate::boundary::{Outcome, Read, Request, export};
+use super::known::Known;
+use crate::boundary::{Failure, Outcome, Read, Request, export};
 
 impl Read<'_> for Transform {
     fn read(request: &mut Request) -> Outcome<Self> {
@@ -14,9 +15,10 @@ impl Read<'_> for Volume {
     fn read(request: &mut Request) -> Outcome<Self> {
         let surface = request.read()?;
         let center: [f32; 3] = request.read()?;
-        let mut volume = match request.read()? {
-            Some(radius) => Self::sphere(surface, center, radius),
-            None => Self::cuboid(surface, center, request.read::<[f32; 3]>()?),
+        let mut volume = match (request.read()?, request.read::<Option<[f32; 3]>>()?) {
+            (Some(radius), None) => Self::sphere(surface, center, radius),
+            (None, Some(size)) => Self::cuboid(surface, center, size),
+            _ => return Err(Failure::invalid("a volume has either a `radius` or a `size`")),
         };
         if let Some(rotation) = request.read::<Option<[f32; 4]>>()? {
             volume = volume.rotated(rotation);
@@ -54,7 +56,7 @@ export! {
         world.set_effect(surface, impact, effect)?
     };
     fn world_reset_effect(surface: SurfaceId, impact: ImpactId) => world.reset_effect(surface, impact)?;
-    fn world_condition_amount(condition: ConditionId) => world.condition_amount(condition);
+    fn world_condition_amount(condition: ConditionId) => world.condition_amount(condition.known(world)?);
     fn world_set_condition_amount(condition: ConditionId, amount: f32) => world.set_condition_amount(condition, amount)?;
 
     fn world_add_volume(volume: Volume) => world.add_volume(&volume)?;

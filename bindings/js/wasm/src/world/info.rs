@@ -5,6 +5,7 @@ use underfoot::{
     World,
 };
 
+use super::known::Known;
 use crate::boundary::{Failure, Outcome, TypedArray, Value, export, record};
 
 /// The most points of a terrain that one call gives: a grid of 4097 × 4097, which takes 200 MB.
@@ -114,13 +115,13 @@ fn terrain_points(info: ColliderInfo, columns: usize, rows: usize) -> Outcome<im
 
 export! {
     world: World;
-    fn world_surface_info(id: SurfaceId) => surface(world.surface_info(id));
-    fn world_effect_info(id: EffectId) => effect(world.effect_info(id));
+    fn world_surface_info(id: SurfaceId) => surface(world.surface_info(id.known(world)?));
+    fn world_effect_info(id: EffectId) => effect(world.effect_info(id.known(world)?));
     fn world_collider_info(handle: Collider) => Value::from(collider(world, handle));
 
-    fn world_surface_properties(id: SurfaceId) => Value::from(world.surface_info(id).properties());
-    fn world_effect_properties(id: EffectId) => Value::from(world.effect_info(id).properties());
-    fn world_impact_properties(id: ImpactId) => Value::from(world.impact_properties(id));
+    fn world_surface_properties(id: SurfaceId) => Value::from(world.surface_info(id.known(world)?).properties());
+    fn world_effect_properties(id: EffectId) => Value::from(world.effect_info(id.known(world)?).properties());
+    fn world_impact_properties(id: ImpactId) => Value::from(world.impact_properties(id.known(world)?));
 
     fn world_triangles(mesh: Collider) => TypedArray(live(world, mesh)?.triangles().iter().copied());
     fn world_terrain_points(terrain: Collider, columns: usize, rows: usize) => {

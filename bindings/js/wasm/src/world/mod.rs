@@ -5,6 +5,7 @@ mod edits;
 mod explain;
 mod hits;
 mod info;
+mod known;
 mod names;
 mod packs;
 mod saves;

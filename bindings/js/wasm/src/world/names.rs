@@ -2,6 +2,7 @@
 
 use underfoot::{AssetId, Circumstances, ConditionId, EffectId, ImpactId, PackId, SurfaceId, World};
 
+use super::known::Known;
 use crate::boundary::{Outcome, Read, Request, Value, export};
 
 impl Read<'_> for Circumstances {
@@ -37,17 +38,21 @@ export! {
     fn world_assets() => Value::list(world.assets());
     fn world_colliders() => Value::list(world.colliders());
 
-    fn world_surface_name(surface: SurfaceId) => Value::from(world.surface_info(surface).name());
-    fn world_impact_name(impact: ImpactId) => Value::from(world.impact_name(impact));
-    fn world_effect_name(effect: EffectId) => Value::from(world.effect_info(effect).name());
-    fn world_condition_name(condition: ConditionId) => Value::from(world.condition_name(condition));
-    fn world_asset_name(asset: AssetId) => Value::from(world.asset_name(asset));
+    fn world_surface_name(surface: SurfaceId) => Value::from(world.surface_info(surface.known(world)?).name());
+    fn world_impact_name(impact: ImpactId) => Value::from(world.impact_name(impact.known(world)?));
+    fn world_effect_name(effect: EffectId) => Value::from(world.effect_info(effect.known(world)?).name());
+    fn world_condition_name(condition: ConditionId) => Value::from(world.condition_name(condition.known(world)?));
+    fn world_asset_name(asset: AssetId) => Value::from(world.asset_name(asset.known(world)?));
 
     fn world_fallback_surface() => world.fallback_surface();
     fn world_fallback_impact() => world.fallback_impact();
-    fn world_friction(surface: SurfaceId, impact: Option<ImpactId>) => world.friction(surface, impact);
-    fn world_effect_in(surface: SurfaceId, circumstances: Circumstances) => world.effect_in(surface, &circumstances);
-    fn world_medium_effect_in(circumstances: Circumstances) => world.medium_effect_in(&circumstances);
+    fn world_friction(surface: SurfaceId, impact: Option<ImpactId>) => {
+        world.friction(surface.known(world)?, impact.known(world)?)
+    };
+    fn world_effect_in(surface: SurfaceId, circumstances: Circumstances) => {
+        world.effect_in(surface.known(world)?, &circumstances.known(world)?)
+    };
+    fn world_medium_effect_in(circumstances: Circumstances) => world.medium_effect_in(&circumstances.known(world)?);
     fn world_classify(tag: Option<&str>, material: Option<&str>, texture: Option<&str>) => {
         world.classify(tag, material, texture)
     };

@@ -31,6 +31,10 @@ export! {
     fn world_apply_delta(delta: &[u8]) => world.apply_delta(delta)?;
 }
 
+export! {
+    fn seed_delta_senders(chance: f64) => underfoot::internal::seed_delta_senders(chance.to_bits());
+}
+
 // The two worlds may be one.
 export! {
     fn world_delta_since(world: Object<World>, earlier: Object<World>) => {

@@ -13,6 +13,14 @@ use crate::stored::{Reader, Writer, stored};
 use crate::world::World;
 use crate::{Error, ErrorKind};
 
+/// Chance from the host, for targets on which the standard library has none.
+static SENDER_SEED: Mutex<u64> = Mutex::new(0);
+
+/// Makes this process's senders of deltas differ from those of its next run. Only WebAssembly needs it.
+pub fn seed_delta_senders(seed: u64) {
+    *SENDER_SEED.lock() = seed;
+}
+
 /// Where a delta stands among those of its sender.
 #[derive(Clone, Copy, Default)]
 struct Position {
@@ -36,7 +44,7 @@ impl DeltaNumbers {
     fn next(&self) -> Position {
         let mut made = self.made.lock();
         if made.sender == 0 {
-            made.sender = RandomState::new().hash_one(Arc::as_ptr(&self.made)) | 1;
+            made.sender = RandomState::new().hash_one((Arc::as_ptr(&self.made), *SENDER_SEED.lock())) | 1;
         }
         made.number += 1;
         *made

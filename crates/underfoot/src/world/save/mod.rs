@@ -19,6 +19,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 pub(crate) use self::delta::DeltaNumbers;
+pub use self::delta::seed_delta_senders;
 use self::envelope::{HEADER_LENGTH, SAVE};
 use super::World;
 use super::rules::Notice;
