@@ -74,6 +74,8 @@ function buildModule() {
   const folder = join(targetFolder, "wasm");
   // Relaxed SIMD stays off, since its results differ by processor. No message names the builder's home folder.
   const flags = ["-Ctarget-feature=+simd128", `--remap-path-prefix=${homedir()}=~`];
+  // The linker would otherwise pad each address to five bytes.
+  flags.push("-Clink-arg=--compress-relocations");
   run(
     "cargo",
     ["build", "--package", "underfoot-wasm", "--profile", "wasm", "--target", TARGET, "--target-dir", folder],
@@ -89,5 +91,7 @@ const tsc = join(here, "node_modules", "typescript", "bin", "tsc");
 if (!existsSync(tsc)) run("npm", ["ci", "--no-audit", "--no-fund"]);
 const module = buildModule();
 rmSync(join(here, "dist"), { recursive: true, force: true });
-run(process.execPath, [tsc]);
+// The comments are for editors, which read them from the types.
+run(process.execPath, [tsc, "--removeComments", "--declaration", "false"]);
+run(process.execPath, [tsc, "--emitDeclarationOnly"]);
 copyFileSync(module, join(here, "dist", "underfoot.wasm"));

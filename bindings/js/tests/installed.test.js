@@ -8,8 +8,11 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { root, scratch, valley } from "./levels.js";
 
-/** A little over its present size, so that growth is noticed. */
-const MAX_GZIPPED_BYTES = 920_000;
+/**
+ * A little over its present size, so that growth is noticed.
+ * The target is 300,000, and docs/performance.md says why it is missed.
+ */
+const MAX_GZIPPED_BYTES = 790_000;
 
 const source = join(root, "bindings/js");
 const run = (program, ...parameters) => execFileSync(program, parameters, { cwd: scratch, encoding: "utf8" });

@@ -8,6 +8,7 @@
 #[cfg(target_endian = "big")]
 compile_error!("packs are little-endian and are read in place");
 
+mod accents;
 pub mod alphamap;
 pub mod atlas;
 pub mod bvh;
@@ -24,6 +25,7 @@ pub mod pose;
 pub mod ranges;
 pub mod rules;
 pub mod slot;
+pub mod sorting;
 pub mod spelling;
 pub mod tables;
 pub mod terrain;

@@ -6,8 +6,8 @@ mod globs;
 use rustc_hash::FxHashMap;
 
 use self::globs::{Glob, Globs};
-
-use unicode_normalization::UnicodeNormalization;
+use crate::accents;
+use crate::sorting::sort_by_key;
 
 /// How well a pattern matches. The lesser rank is the better match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,7 +66,10 @@ fn fold(text: &str) -> Vec<char> {
     }
     // A composed character stays one, for `?`. Going by way of upper case joins the forms of a letter that has several.
     let single = |c: char, mut mapped: std::char::ToUppercase| mapped.next().filter(|_| mapped.len() == 0).unwrap_or(c);
-    text.nfc().map(|c| single(c, c.to_uppercase()).to_lowercase().next().unwrap_or(c)).collect()
+    accents::composed(text)
+        .into_iter()
+        .map(|c| single(c, c.to_uppercase()).to_lowercase().next().unwrap_or(c))
+        .collect()
 }
 
 /// A name less the suffix that Blender gives to copies, if it has one.
@@ -158,9 +161,9 @@ impl Patterns {
                 found.extend(self.globs[usize::from(is_path)].matching(form).map(|index| (rank(true), index)));
             }
         }
-        found.sort_unstable_by_key(|&(rank, index)| (index, rank));
+        sort_by_key(&mut found, |&(rank, index)| (index, rank));
         found.dedup_by_key(|&mut (_, index)| index);
-        found.sort_unstable();
+        sort_by_key(&mut found, |&found| found);
         found
     }
 }

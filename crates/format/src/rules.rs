@@ -297,7 +297,7 @@ impl Rules {
 
     /// At most how many variants the effects have among them, those that they inherit included.
     pub fn variant_count(&self) -> u64 {
-        let names: std::collections::BTreeSet<_> = self.variants.iter().map(|variant| &variant.fields.name).collect();
+        let names = distinct(self.variants.iter().map(|variant| &variant.fields.name));
         let mut counts = vec![0; self.effects.len()];
         self.variants.iter().for_each(|variant| counts[variant.effect as usize] += 1);
         for at in parents_first(&self.effects, |effect| effect.parent) {
@@ -313,8 +313,7 @@ impl Rules {
         let of_surfaces = inherited(&self.surfaces, |surface| surface.parent, |surface| &surface.properties);
         let of_impacts = inherited(&self.impacts, |impact| impact.parent, |impact| &impact.properties);
         let of_effects = inherited(&self.effects, |effect| effect.parent, Effect::own_properties);
-        let keys: std::collections::BTreeSet<_> =
-            self.effects_and_variants().flat_map(Effect::own_properties).map(|property| &property.0).collect();
+        let keys = distinct(self.effects_and_variants().flat_map(Effect::own_properties).map(|property| &property.0));
         of_surfaces + of_impacts + of_effects + self.variant_count() * keys.len() as u64
     }
 }
@@ -329,8 +328,15 @@ impl Effect {
     }
 }
 
+fn distinct<'a>(names: impl Iterator<Item = &'a String>) -> Vec<&'a String> {
+    let mut names: Vec<_> = names.collect();
+    crate::sorting::sort_by(&mut names, Ord::cmp);
+    names.dedup();
+    names
+}
+
 fn inherited<T>(items: &[T], parent: fn(&T) -> Option<u32>, own: fn(&T) -> &[(String, Property)]) -> u64 {
-    let names: std::collections::BTreeSet<_> = items.iter().flat_map(own).map(|property| &property.0).collect();
+    let names = distinct(items.iter().flat_map(own).map(|property| &property.0));
     let mut counts = vec![0; items.len()];
     for at in parents_first(items, parent) {
         let above = parent(&items[at]).map_or(0, |parent| counts[parent as usize]);
@@ -340,7 +346,7 @@ fn inherited<T>(items: &[T], parent: fn(&T) -> Option<u32>, own: fn(&T) -> &[(St
 }
 
 fn is_family<T>(items: &[T], link: impl Fn(&T) -> (&String, Option<u32>)) -> bool {
-    let names: std::collections::BTreeSet<_> = items.iter().map(|item| link(item).0).collect();
+    let names = distinct(items.iter().map(|item| link(item).0));
     names.len() == items.len() && parents_first(items, |item| link(item).1).len() == items.len()
 }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use unicode_normalization::UnicodeNormalization;
+use crate::accents;
 
 /// Edit distance is quadratic in length, and nobody types a longer name by hand.
 const MAX_BYTES: usize = 256;
@@ -35,12 +35,13 @@ pub fn did_you_mean(written: &str, near: &str) -> String {
 
 /// A name as it is, and then with its accents composed (NFC) and apart (NFD) where that is another string.
 pub fn encodings(name: &str) -> impl Iterator<Item = Cow<'_, str>> {
-    let others = (!name.is_ascii()).then(|| [name.nfc().collect::<String>(), name.nfd().collect()]);
+    let others =
+        (!name.is_ascii()).then(|| [accents::composed(name), accents::decomposed(name)].map(String::from_iter));
     std::iter::once(name.into()).chain(others.into_iter().flatten().filter(move |other| other != name).map(Cow::from))
 }
 
 fn composed(name: &str) -> Cow<'_, str> {
-    if name.is_ascii() { name.into() } else { name.nfc().collect::<String>().into() }
+    if name.is_ascii() { name.into() } else { String::from_iter(accents::composed(name)).into() }
 }
 
 #[cfg(test)]

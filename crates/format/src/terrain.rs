@@ -8,6 +8,7 @@ use crate::height_field::HeightField;
 use crate::holes::HoleGrid;
 use crate::level_axes;
 use crate::slot::Code;
+use crate::sorting::sort_by_key;
 use crate::tables::{Tables, TablesBuf};
 
 /// A terrain, or one tile of a grid of them. Rows are stored from the low side of the world, whatever the files' order.
@@ -272,7 +273,7 @@ impl TablesBuf {
 fn mark_under(grid: &mut [u8], columns: usize, rectangles: impl Iterator<Item = [[usize; 2]; 2]>) {
     let edges = rectangles.flat_map(|[across, [top, bottom]]| [(top, across, 1), (bottom, across, -1)]);
     let mut edges: Vec<(usize, [usize; 2], i32)> = edges.collect();
-    edges.sort_unstable_by_key(|edge| edge.0);
+    sort_by_key(&mut edges, |edge| edge.0);
     // For each column, how many more rectangles lie over it than over the one before.
     let (mut steps, mut marks) = (vec![0; columns + 1], vec![0; columns]);
     for (&(top, [left, right], step), &(bottom, ..)) in edges.iter().zip(edges.iter().skip(1)) {

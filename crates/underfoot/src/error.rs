@@ -38,7 +38,11 @@ pub enum ErrorKind {
 
 /// Why a pack could not be opened, a name found, an edit made or a save restored. Resolving hits never fails: a bad hit is an answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error {
+pub struct Error(Box<Details>);
+
+/// They are boxed, so that passing an error on takes little code.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
     kind: ErrorKind,
     io: Option<io::ErrorKind>,
     message: String,
@@ -47,28 +51,31 @@ pub struct Error {
 impl Error {
     /// What kind of thing went wrong. The message says the rest.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.0.kind
     }
 
     /// For an [`ErrorKind::Io`], what the system said: that the file is not there, for instance.
     pub fn io_kind(&self) -> Option<io::ErrorKind> {
-        self.io
+        self.0.io
     }
 
+    #[cold]
+    #[inline(never)]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, io: None, message: message.into() }
+        Self(Box::new(Details { kind, io: None, message: message.into() }))
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::InvalidArgument, message)
     }
 
+    #[cold]
     pub(crate) fn stale(what: &str) -> Self {
         Self::new(ErrorKind::Stale, format!("the {what} is gone, or belongs to another world"))
     }
 
     pub(crate) fn io(error: &io::Error) -> Self {
-        Self { io: Some(error.kind()), ..Self::new(ErrorKind::Io, error.to_string()) }
+        Self(Box::new(Details { kind: ErrorKind::Io, io: Some(error.kind()), message: error.to_string() }))
     }
 
     pub(crate) fn fault(fault: Fault) -> Self {
@@ -86,8 +93,9 @@ impl Error {
     }
 
     /// Starts the message with what it is about.
-    pub(crate) fn about(self, subject: impl fmt::Display) -> Self {
-        Self { message: format!("{subject}: {}", self.message), ..self }
+    pub(crate) fn about(mut self, subject: impl fmt::Display) -> Self {
+        self.0.message = format!("{subject}: {self}");
+        self
     }
 
     /// Says that no `what` is called `name`, and which of the `known` it may be a slip for.
@@ -99,7 +107,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
+        f.write_str(&self.0.message)
     }
 }
 

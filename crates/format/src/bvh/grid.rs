@@ -4,6 +4,7 @@
 //! the upper levels are built over those. A small query starts at the subtrees of its cells, and a large one at the root.
 
 use super::{Bounds, Bvh, BvhBuf, Node};
+use crate::sorting::sort_by;
 use crate::tables::tail;
 use crate::{NONE, level_axes};
 
@@ -219,7 +220,7 @@ fn busy_area(boxes: &[Bounds], along: usize) -> [[f32; 2]; 2] {
     let [across, along] = [0, along].map(|axis| {
         let sample = boxes.iter().step_by(boxes.len().div_ceil(4096));
         let mut centers: Vec<f32> = sample.map(|bounds| bounds.min[axis].midpoint(bounds.max[axis])).collect();
-        centers.sort_by(f32::total_cmp);
+        sort_by(&mut centers, f32::total_cmp);
         let strays = centers.len() / 100;
         let [low, high] = [centers[strays], centers[centers.len() - 1 - strays]];
         let spare = (high - low) / 32.0;

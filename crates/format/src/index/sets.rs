@@ -12,6 +12,7 @@ use super::placed_bounds;
 use crate::NONE;
 use crate::bvh::{Bounds, Bvh, BvhBuf, BvhTables};
 use crate::collider::{Collider, Mesh, Targets};
+use crate::sorting::sort_by_key;
 use crate::tables::{Level, Span, Tables};
 
 /// The triangles that flattening may add beyond one placement of each mesh. Each takes up to 38 bytes.
@@ -176,7 +177,7 @@ impl<'a> Builder<'a> {
         let triangles = |index: u32| self.tables.meshes[index as usize].triangles(self.tables.triangles).len() as u64;
         let mut meshes: Vec<_> =
             placements.into_iter().map(|(index, count)| (triangles(index) * count, triangles(index), index)).collect();
-        meshes.sort_unstable();
+        sort_by_key(&mut meshes, |&mesh| mesh);
         let mut chosen = Vec::new();
         let mut room = MOST_TRIANGLES;
         for (all, of_one, index) in meshes {

@@ -5,6 +5,8 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::sorting::sort_by_key;
+
 /// The most characters in a clue.
 const LONGEST: usize = 8;
 
@@ -46,7 +48,7 @@ impl Globs {
             (0..starts).map(move |start| clue(&name[start..start + length]))
         });
         let mut lists: Vec<&Vec<usize>> = runs.filter_map(|run| self.by_clue.get(&run)).collect();
-        lists.sort_unstable_by_key(|list| list[0]);
+        sort_by_key(&mut lists, |list| list[0]);
         lists.dedup_by_key(|list| list[0]);
         let globs = lists.into_iter().flatten().map(|&at| &self.all[at]);
         globs.filter(|glob| fits(&glob.chars, name)).map(|glob| glob.index)

@@ -84,11 +84,8 @@ impl Geometry {
         casts: &mut List,
         contacts: &mut PerHit<Contact>,
     ) {
-        let mut fill = |relief: Option<&Relief>, casts: &[u32]| {
-            dispatch!(level, simd => for some in casts.chunks(8) {
-                self.contacts_of_eight(simd, relief, rays, found, some, contacts);
-            });
-        };
+        let mut fill =
+            |relief: Option<&Relief>, casts: &[u32]| self.contacts_of_many(level, relief, rays, found, casts, contacts);
         if !self.tables().terrains.is_empty() {
             let (on_meshes, on_terrains) = casts.partition(|cast| found[cast].triangle != NONE);
             on_terrains.sort_unstable_by_key(|&cast| found[cast].collider);
@@ -100,7 +97,22 @@ impl Geometry {
         fill(None, casts.hits());
     }
 
-    /// Of up to eight casts that are all on one terrain's `relief`, or all on meshes.
+    /// Of casts that are all on one terrain's `relief`, or all on meshes.
+    #[inline(never)]
+    fn contacts_of_many(
+        &self,
+        level: Level,
+        relief: Option<&Relief>,
+        rays: &PerHit<Ray>,
+        found: &PerHit<Nearest>,
+        casts: &[u32],
+        contacts: &mut PerHit<Contact>,
+    ) {
+        dispatch!(level, simd => for some in casts.chunks(8) {
+            self.contacts_of_eight(simd, relief, rays, found, some, contacts);
+        });
+    }
+
     #[inline(always)]
     fn contacts_of_eight<S: Simd>(
         &self,

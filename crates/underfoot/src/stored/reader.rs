@@ -13,6 +13,8 @@ const MAX_COUNTER: u64 = 1 << 62;
 const STALE: Collider = Collider::from_bits(1).unwrap();
 
 /// Says what is wrong with a save or a delta.
+#[cold]
+#[inline(never)]
 pub(crate) fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Damaged, format!("it is damaged: {cause}"))
 }
@@ -35,6 +37,8 @@ impl<'a> Reader<'a> {
         Self { rest: bytes, names, colliders: BTreeMap::new(), lost: BTreeSet::new(), is_losing: false }
     }
 
+    // Saves read hundreds of fields, and a copy of the reading for each would make much code.
+    #[inline(never)]
     pub fn get<T: Stored>(&mut self) -> Result<T, Error> {
         T::read(self)
     }

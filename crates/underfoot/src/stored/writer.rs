@@ -25,6 +25,8 @@ pub(crate) struct Writer {
 }
 
 impl Writer {
+    // As `Reader::get`.
+    #[inline(never)]
     pub fn put(&mut self, value: &impl Stored) {
         value.write(self);
     }

@@ -11,6 +11,8 @@
 //! | An option | A flag, and then the value if there is one |
 //! | A list | Its length, and then its items |
 //! | A string or a typed array | Its length in bytes, and then those, padded to a whole word |
+//!
+//! Readers and writers that are more than a few instructions are never inlined, since every call would have a copy.
 
 mod failure;
 mod objects;

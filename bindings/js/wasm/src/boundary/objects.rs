@@ -33,6 +33,7 @@ fn release(number: usize) {
 }
 
 impl<T: 'static> Read<'_> for Object<T> {
+    #[inline(never)]
     fn read(request: &mut Request) -> Outcome<Self> {
         let number: usize = request.read()?;
         let object = OBJECTS.with_borrow(|objects| objects.get(number)?.clone());

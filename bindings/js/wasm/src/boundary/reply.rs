@@ -116,6 +116,7 @@ impl<I: ExactSizeIterator<Item: Pod>> Write for TypedArray<I> {
 }
 
 impl Write for &str {
+    #[inline(never)]
     fn write(self, reply: &mut Reply) {
         TypedArray(self.bytes()).write(reply);
     }

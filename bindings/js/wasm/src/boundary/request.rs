@@ -34,6 +34,7 @@ impl<'a> Request<'a> {
         self.0.split_off(..count).ok_or_else(|| Failure::invalid("the call's arguments end early"))
     }
 
+    #[inline(never)]
     fn whole_number(&mut self, most: u32) -> Outcome<u32> {
         let number: f64 = self.read()?;
         let whole = number as u32;
@@ -103,6 +104,7 @@ impl<'a, T: Read<'a>> Read<'a> for Vec<T> {
 
 /// A typed array. Bytes at its end that make no whole item are left out.
 impl<'a, T: Pod> Read<'a> for &'a [T] {
+    #[inline(never)]
     fn read(request: &mut Request<'a>) -> Outcome<Self> {
         let length: usize = request.read()?;
         let bytes: &[u8] = bytemuck::cast_slice(request.take(length.div_ceil(size_of::<u64>()))?);
@@ -111,6 +113,7 @@ impl<'a, T: Pod> Read<'a> for &'a [T] {
 }
 
 impl<'a> Read<'a> for &'a str {
+    #[inline(never)]
     fn read(request: &mut Request<'a>) -> Outcome<Self> {
         str::from_utf8(request.read()?).map_err(|_| Failure::invalid("a string is not UTF-8"))
     }

@@ -24,6 +24,7 @@ macro_rules! record {
 pub(crate) use record;
 
 impl Value {
+    #[inline(never)]
     pub fn record(names: &[&str], values: Vec<Self>) -> Self {
         Self::Record(names.iter().map(|&name| name.to_owned()).zip(values).collect())
     }
@@ -55,6 +56,7 @@ impl Write for Value {
 macro_rules! conversions {
     ($($($type:ty),* => |$value:ident| $converted:expr;)*) => {$($(
         impl From<$type> for Value {
+            #[inline(never)]
             fn from($value: $type) -> Self {
                 $converted
             }

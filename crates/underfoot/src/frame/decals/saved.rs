@@ -1,5 +1,7 @@
 //! The pools of decals in a save.
 
+use underfoot_format::sorting::sort_by_key;
+
 use super::{Anchor, DecalPool, DecalSettings, PooledDecal, check_size};
 use crate::Error;
 use crate::frame::{Decal, DecalId};
@@ -40,7 +42,7 @@ impl Stored for DecalPool {
             pool.set_settings_of(number, settings).map_err(damaged)?;
         }
         pool.sizes = reader.get()?;
-        pool.sizes.sort_by_key(|&(asset, _)| asset);
+        sort_by_key(&mut pool.sizes, |&(asset, _)| asset);
         pool.sizes.iter().try_for_each(|&(_, size)| check_size(size)).map_err(damaged)?;
 
         let mut unread = pool.slots.clone();

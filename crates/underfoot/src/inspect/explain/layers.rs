@@ -1,6 +1,7 @@
 //! The layers of terrains and masks.
 
 use underfoot_format::alphamap::Alphamap;
+use underfoot_format::sorting::sort_by;
 
 use super::ConfigLine;
 use crate::SurfaceId;
@@ -50,7 +51,7 @@ impl<'a> LayerInfo<'a> {
             present.map(|(byte, weight)| Self { weight: weight / total, ..Self::of(pack, alphamap, byte) }).collect();
         // The winner was decided before the weights were rounded, so it may be a step lighter than another.
         let loses = |layer: &Self| layer.index + 1 != usize::from(winner);
-        layers.sort_by(|a, b| loses(a).cmp(&loses(b)).then(b.weight.total_cmp(&a.weight)));
+        sort_by(&mut layers, |a, b| loses(a).cmp(&loses(b)).then(b.weight.total_cmp(&a.weight)));
         layers
     }
 }

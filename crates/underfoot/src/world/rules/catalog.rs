@@ -6,6 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use underfoot_format::rules::{Condition, Effect, Fallback, Field, Impact, On, Rules, Surface, Variant, When};
 use underfoot_format::slot::Line;
+use underfoot_format::sorting::{sort_by, sort_by_key};
 use underfoot_format::{MAX_IMPACTS, MAX_SURFACES};
 
 use super::Notice;
@@ -111,7 +112,7 @@ pub(crate) struct Catalog {
 
 fn sorted<T: Clone, K: Ord>(items: &[T], key: impl Fn(&T) -> K) -> Vec<T> {
     let mut items = items.to_vec();
-    items.sort_by_key(key);
+    sort_by_key(&mut items, key);
     items
 }
 
@@ -199,7 +200,7 @@ impl Catalog {
     fn admit_fields(&mut self, written: &Effect) -> Effect {
         let mut fields = written.clone();
         if let Field::Set(properties) = &mut fields.properties {
-            properties.sort_by(|a, b| a.0.cmp(&b.0));
+            sort_by(properties, |a, b| a.0.cmp(&b.0));
             properties.iter().for_each(|(name, _)| _ = self.properties.intern(name));
         }
         for name in super::effect::asset_names(written) {

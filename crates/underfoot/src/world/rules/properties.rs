@@ -6,6 +6,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use underfoot_format::rules::{Property, parents_first};
+use underfoot_format::sorting::sort_by_key;
 
 use super::{Catalog, WorldRules};
 use crate::Error;
@@ -102,7 +103,7 @@ impl Properties {
     pub(super) fn with(&self, own: &[(String, Property)], catalog: &Catalog) -> Self {
         let own = own.iter().filter_map(|named| Some((catalog.properties.get(&named.0)?, Arc::new(named.clone()))));
         let mut all: Vec<_> = own.chain(self.0.iter().cloned()).collect();
-        all.sort_by_key(|entry| entry.0);
+        sort_by_key(&mut all, |entry| entry.0);
         all.dedup_by_key(|entry| entry.0);
         Self(all)
     }

@@ -48,7 +48,7 @@ fn changed_states(pack: &LoadedPack, before: &LoadedPack) -> Vec<(u32, ColliderS
         return Vec::new();
     }
     let mut touched = [pack.touched(), before.touched()].concat();
-    touched.sort();
+    touched.sort_unstable();
     touched.dedup();
     let states = touched.into_iter().map(|collider| (collider, pack.state(collider)));
     // A zero that has changed its sign is a change too.

@@ -5,6 +5,7 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use underfoot_format::sorting::sort_by_key;
 
 use crate::stored::{Reader, Stored, Writer, damaged};
 use crate::world::World;
@@ -52,15 +53,15 @@ pub(super) fn write(writer: &mut Writer, world: &World, earlier: Option<&World>)
     let entry_names = |key: (u32, u32)| (surface_name(key.0), world.impact_name(entry_ids(key).1));
 
     let mut frictions = differences(&now.frictions, &before.frictions);
-    frictions.sort_by_key(|&(surface, _)| surface_name(surface));
+    sort_by_key(&mut frictions, |&(surface, _)| surface_name(surface));
     writer.put_list(frictions, |writer, (surface, friction)| writer.put(&(SurfaceId(surface as u16), friction)));
 
     let mut grips = differences(&now.grips, &before.grips);
-    grips.sort_by_key(|&(key, _)| entry_names(key));
+    sort_by_key(&mut grips, |&(key, _)| entry_names(key));
     writer.put_list(grips, |writer, (key, grip)| writer.put(&(entry_ids(key), grip)));
 
     let mut entries = differences(&now.entries, &before.entries);
-    entries.sort_by_key(|&(key, _)| entry_names(key));
+    sort_by_key(&mut entries, |&(key, _)| entry_names(key));
     writer.put_list(entries, |writer, (key, entry)| {
         writer.put(&entry_ids(key));
         writer.put(&entry.map(|effect| Choice(effect.map(|index| EffectId::at(index as usize)))));
@@ -69,7 +70,7 @@ pub(super) fn write(writer: &mut Writer, world: &World, earlier: Option<&World>)
     let amount_before = |condition| earlier.map_or(0.0, |earlier| earlier.condition_amount(condition));
     let mut conditions: Vec<_> = world.conditions().collect();
     conditions.retain(|&condition| world.condition_amount(condition) != amount_before(condition));
-    conditions.sort_by_key(|&condition| world.condition_name(condition));
+    sort_by_key(&mut conditions, |&condition| world.condition_name(condition));
     writer.put_list(conditions, |writer, condition| writer.put(&(condition, world.condition_amount(condition))));
 
     for kind in NameKind::ALL {
