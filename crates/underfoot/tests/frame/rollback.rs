@@ -22,13 +22,13 @@ fn a_game_that_keeps_rolling_back_sounds_and_looks_like_one_that_never_does() {
 
         let back_to = tick - (tick % 7).min(tick);
         game.roll_back(&snapshots[back_to]);
-        for replayed in back_to + 1..=tick {
+        for replayed in &mut snapshots[back_to + 1..] {
             assert!(game.frame.is_replaying());
             engine.run(&mut game, &world);
             assert!(game.frame.commands().events().iter().all(|event| event.repeated));
-            assert_eq!(game.frame.commands().states(), snapshots[replayed].frame.commands().states());
+            assert_eq!(game.frame.commands().states(), replayed.frame.commands().states());
             assert!(game.frame.commands().loops().is_empty() && game.frame.commands().scrapes().is_empty());
-            snapshots[replayed].frame.clone_from(&game.frame);
+            replayed.frame.clone_from(&game.frame);
         }
         assert!(!game.frame.is_replaying());
         assert_eq!(game.frame.save(&world).as_bytes(), steady.frame.save(&world).as_bytes());
