@@ -133,7 +133,7 @@ pub(crate) fn notice(
 }
 
 pub(crate) fn bind(
-    (mut bindings, mut surfaces, levels): (ResMut<Bindings>, Option<ResMut<Surfaces>>, Res<Levels>),
+    (mut bindings, surfaces, levels): (ResMut<Bindings>, Option<ResMut<Surfaces>>, Res<Levels>),
     named: Query<(Entity, Ref<NamedCollider>)>,
     mut unnamed: RemovedComponents<NamedCollider>,
     mut despawned: RemovedComponents<GlobalTransform>,
