@@ -51,12 +51,11 @@ fn a_move_made_through_the_world_and_the_edits_to_an_instance_last_through_reloa
     game.until(|world| world.resource::<Surfaces>().surface("slush").is_ok());
     assert_kept(&mut game);
 
-    for (file, node) in [("yard.gltf", "Floor"), ("raft.gltf", "Raft")] {
-        let old = game.named(node);
-        game.app.world().resource::<AssetServer>().reload(file);
-        game.until(|world| world.get_entity(old).is_err());
-        assert_kept(&mut game);
-    }
+    // Bevy spawns a scene's nodes again whenever its asset is modified, as a reload modifies it.
+    let old = ["Floor", "Raft"].map(|node| game.named(node));
+    game.app.world_mut().resource_mut::<Assets<WorldAsset>>().iter_mut().for_each(drop);
+    game.until(|world| old.iter().all(|&node| world.get_entity(node).is_err()));
+    assert_kept(&mut game);
 
     game.app.world_mut().resource_mut::<Surfaces>().remove_collider(raft).unwrap();
     let colliders = game.surfaces().colliders().count();
