@@ -24,7 +24,7 @@ export async function bake(command, path, scale) {
       writeFileSync(configuration, `${rules}\n[[scene]]\n${scene}\n`);
     }
     const pack = join(folder, "level.ufp");
-    execFileSync(command, ["bake", configuration, "-o", pack], { stdio: "pipe" });
+    execFileSync(command, ["bake", configuration, "-o", pack], { stdio: "pipe", encoding: "utf8" });
     return await World.open(pack);
   } finally {
     rmSync(folder, { recursive: true });
