@@ -7,7 +7,8 @@ use underfoot::{
     Answer, Answers, Blend, ColliderKind, Hit, Hits, NO_TRIANGLE, Pack, Properties, Setting, SurfaceId, Transform,
     Value, Want, World,
 };
-use underfoot_bake::Builder;
+
+use crate::packs;
 
 pub fn path(name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "tests/golden/v1", name].iter().collect()
@@ -186,16 +187,12 @@ fn check(level: &Pack, far: &Pack) {
 
 #[test]
 fn the_stored_packs_open_whole_and_give_the_stored_answers() {
-    let [level, far] = ["level.ufp", "far.ufp"].map(|name| Pack::open(path(name)).unwrap());
-    assert_eq!((level.verify(), far.verify()), (Ok(()), Ok(())));
-    assert_eq!((level.format_version(), level.origin(), far.origin()), (1, [0.0; 3], [5120.0, 3072.0, 0.0]));
+    let [level, far] = packs::opened(path, 1);
     check(&level, &far);
 }
 
 #[test]
 fn the_stored_configurations_bake_to_the_stored_answers() {
-    let bake = |name: &str, geometry: bool| {
-        Pack::from_bytes(&Builder::from_file(path(name)).geometry(geometry).bake().unwrap().to_bytes()).unwrap()
-    };
-    check(&bake("surfaces.toml", true), &bake("far.toml", false));
+    let [level, far] = packs::baked(path);
+    check(&level, &far);
 }

@@ -4,8 +4,8 @@
 use std::path::PathBuf;
 
 use underfoot::{Answer, Answers, Blend, Cast, Casts, Contact, EffectId, Hit, Hits, NO_TRIANGLE, Pack, Want, World};
-use underfoot_bake::Builder;
 
+use crate::packs;
 use crate::v1::{self, list, name};
 
 /// A batch has this many copies of a query, which fill its lanes and leave one over.
@@ -166,16 +166,12 @@ fn check(level: &Pack, far: &Pack) {
 
 #[test]
 fn the_stored_packs_open_whole_and_give_the_stored_answers() {
-    let [level, far] = ["level.ufp", "far.ufp"].map(|name| Pack::open(path(name)).unwrap());
-    assert_eq!((level.verify(), far.verify()), (Ok(()), Ok(())));
-    assert_eq!((level.format_version(), level.origin(), far.origin()), (2, [0.0; 3], [5120.0, 3072.0, 0.0]));
+    let [level, far] = packs::opened(path, 2);
     check(&level, &far);
 }
 
 #[test]
 fn the_stored_configurations_bake_to_the_stored_answers() {
-    let bake = |name: &str, geometry: bool| {
-        Pack::from_bytes(&Builder::from_file(path(name)).geometry(geometry).bake().unwrap().to_bytes()).unwrap()
-    };
-    check(&bake("surfaces.toml", true), &bake("far.toml", false));
+    let [level, far] = packs::baked(path);
+    check(&level, &far);
 }
