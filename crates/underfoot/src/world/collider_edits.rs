@@ -139,7 +139,6 @@ impl World {
 
     /// If a collider is an overlay or a medium that is not as it was baked, puts it among the patches where it now is.
     pub(super) fn follow_reach(&mut self, collider: Collider) {
-        self.forget_reach(collider);
         let Some((pack, index)) = self.packs.find(collider) else { return };
         let record = *pack.geometry.record(index);
         if record.flags & (Record::OVERLAY | Record::MEDIUM) == 0 || pack.geometry.is_template(index) {
@@ -154,6 +153,8 @@ impl World {
         if let Some(bounds) = bounds.filter(|_| !pack.geometry.is_as_baked(index)) {
             let reach = record.reached_from(&bounds, self.up, margin);
             Arc::make_mut(&mut self.patches).put(Patches::id_of(collider), moved, reach);
+        } else {
+            self.forget_reach(collider);
         }
     }
 

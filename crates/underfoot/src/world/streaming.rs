@@ -68,6 +68,8 @@ impl World {
         notices.extend(self.rules.catalog.undefined_since(&before));
 
         for collider in moved {
+            // It may be an overlay or a medium no longer.
+            self.forget_reach(collider);
             self.follow_reach(collider);
         }
         notices.extend(losses.edits.into_iter().chain(self.sweep_patches()).map(Notice::EditDropped));
