@@ -1,7 +1,7 @@
 //! Where a ray meets a terrain's bilinear ground.
 //!
-//! Within a cell, the ray's height over the ground is a quadratic of the distance along it. The height at which it leaves one
-//! cell is carried into the next, so it cannot slip between them.
+//! Within a cell, the ray's height over the ground is a quadratic of the distance along it. Two cells share one figure for its
+//! height over the edge between them, so it cannot slip between them.
 
 use underfoot_format::index::GRAZING;
 
@@ -177,20 +177,35 @@ impl Crossing<'_> {
             });
             let axis = usize::from(cell[0] == last[0] || exits[1] < exits[0]);
             let until = exits[axis].min(to).max(from);
-            match self.in_cell(cell, [from, until], entering) {
-                Ok(distance) => return Some(distance),
-                Err(_) if cell == last => return None,
-                Err(leaving) => entering = Some(leaving),
+            let is_forward = last[axis] > cell[axis];
+            let leaving = (cell != last).then(|| self.height_over_edge(cell, axis, is_forward, until));
+            let meeting = self.in_cell(cell, [from, until], [entering, leaving]);
+            if meeting.is_some() || cell == last {
+                return meeting;
             }
-            cell[axis] = if last[axis] > cell[axis] { cell[axis] + 1 } else { cell[axis] - 1 };
+            cell[axis] = if is_forward { cell[axis] + 1 } else { cell[axis] - 1 };
             from = until;
+            entering = leaving;
         }
     }
 
-    /// The first meeting in the stretch that is in one cell, or else the ray's height over the ground at its end. `entering`
-    /// is that height from the cell before.
+    /// The ray's height over the edge by which it leaves a cell along an axis. Only that edge's two samples count, since the
+    /// others would leave their rounding in it, and may be huge: some tools mark a gap with the least `f32`.
     #[inline(always)]
-    fn in_cell(&self, cell: [usize; 2], [from, to]: [f64; 2], entering: Option<f64>) -> Result<f64, f64> {
+    fn height_over_edge(&self, cell: [usize; 2], axis: usize, is_forward: bool, distance: f64) -> f64 {
+        let rows = self.relief.corners(cell);
+        let side = usize::from(is_forward);
+        let [first, second] = if axis == 0 { [rows[0][side], rows[1][side]] } else { rows[side] };
+        let point = self.at(distance);
+        let other = 1 - axis;
+        let share = (point[other] * self.relief.per_cell[other] - cell[other] as f64).clamp(0.0, 1.0);
+        point[2] - (first * (1.0 - share) + second * share)
+    }
+
+    /// The first meeting in the stretch that is in one cell. The ray's height over the ground is known at an end of the
+    /// stretch that is on an edge.
+    #[inline(always)]
+    fn in_cell(&self, cell: [usize; 2], [from, to]: [f64; 2], [entering, leaving]: [Option<f64>; 2]) -> Option<f64> {
         let [[near, right], [far, diagonal]] = self.relief.corners(cell);
         let twist = near - right - far + diagonal;
         let [x, y, height] = self.at(from);
@@ -201,11 +216,11 @@ impl Crossing<'_> {
         let b = self.direction[2] - (right - near + twist * v) * du - (far - near + twist * u) * dv;
         let c = entering.unwrap_or(height - (near + (right - near) * u + (far - near + twist * u) * v));
         let length = to - from;
-        let leaving = (a * length + b) * length + c;
+        let leaving = leaving.unwrap_or((a * length + b) * length + c);
 
         let lies_in_the_ground = b.abs() + (a * length).abs() <= f64::from(f32::EPSILON);
         if lies_in_the_ground && c.abs() <= self.rounding {
-            return Err(leaving);
+            return None;
         }
         let crosses = c * leaving <= 0.0;
         let turn = -b / (2.0 * a);
@@ -221,12 +236,12 @@ impl Crossing<'_> {
         } else if leaving.abs() <= self.rounding {
             to
         } else {
-            return Err(leaving);
+            return None;
         };
         if self.relief.terrain.has_holes() && self.is_in_hole(meeting) {
-            return self.meeting_after_hole([a, b, c], [from, to], leaving).ok_or(leaving);
+            return self.meeting_after_hole([a, b, c], [from, to], leaving);
         }
-        Ok(meeting)
+        Some(meeting)
     }
 
     /// Whether the ray is well inside a hole at a distance. A hole's rim is ground, so that nothing slips between it and a

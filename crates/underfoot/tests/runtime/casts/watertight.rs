@@ -214,3 +214,24 @@ fn cast_at_the_seams_of_terrains(choose_turn: impl Fn(&mut Random) -> f64) {
         assert_all_meet(&world, &sheet.casts(r, &world, placed, false));
     });
 }
+
+#[test]
+fn a_cast_that_flies_over_a_bottomless_pit_meets_the_ground_beyond_it() {
+    for depth in [1e12, 1.5e32, f32::MAX] {
+        let mut heights = vec![0.0; 17 * 17];
+        heights[8 * 17 + 8] = -depth;
+        let terrain = "name = 'Field', size = [16, 1, 16], heightmap = 'heights', layers = [{ surface = 'dirt' }]";
+        let builder = Builder::from_toml(format!("{RULES}terrain = [{{ {terrain} }}]"));
+        let world = World::new(baked(builder.image("heights", Image::from_f32(17, 17, 1, heights))));
+        let over_the_pit = |r: &mut Random| {
+            let heading = DVec2::from_angle(r.between(0.0, TAU));
+            let target = DVec2::splat(8.0) + heading * r.between(1.5, 2.5) + heading.perp() * r.between(-0.5, 0.5);
+            let half = DVec3::new(heading.x, -0.25, heading.y) * 4.0;
+            Cast::at((DVec3::new(target.x, 0.0, target.y) - half).as_vec3()).along((2.0 * half).as_vec3())
+        };
+        for_seeds(1, |_, r| {
+            let casts: Vec<Cast> = (0..300).map(|_| over_the_pit(r)).collect();
+            assert_all_meet(&world, &casts);
+        });
+    }
+}
