@@ -42,8 +42,9 @@ pub fn median(mut times: Vec<Duration>) -> Duration {
 }
 
 /// What a contender said of some hits or casts. Any list may be empty.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Said {
+    pub contender: &'static str,
     pub distances: Vec<f32>,
     pub surfaces: Vec<u16>,
     blends: Vec<Mix>,
@@ -77,7 +78,8 @@ pub(crate) fn take_turns<Query>(
     for round in 0..method.rounds {
         let draws = 0..(method.warm_up + method.timed) * method.hits;
         let samples: Vec<Query> = draws.map(|_| draw(&mut random)).collect();
-        let mut said = vec![Said::default(); count];
+        let mut said: Vec<Said> =
+            contenders.iter().map(|&(contender, _)| Said { contender, ..Said::default() }).collect();
         for turn in (0..count).map(|turn| (turn + round) % count) {
             let contender = &mut contenders[turn].1;
             for (batch, samples) in samples.chunks(method.hits).enumerate() {

@@ -8,6 +8,9 @@ use crate::measure::{Method, Said, take_turns};
 pub const EMBREE_CALLS: [(&str, u32); 4] =
     [("rtcIntersect1", 1), ("rtcIntersect4", 4), ("rtcIntersect8", 8), ("rtcIntersect16", 16)];
 
+/// Jolt's casts are not watertight, so this many of a round's may slip between its triangles.
+const JOLT_SLIPS: usize = 2;
+
 /// What a workload of casts measured.
 #[derive(Debug)]
 pub struct Figures {
@@ -28,7 +31,8 @@ pub fn measure(workload: &CastWorkload, contenders: &mut [Entrant<Ray>], method:
     let mut missed = 0.0;
     let judge = |rays: &[Ray], ours: &Said, theirs: &Said| {
         missed = ours.distances.iter().filter(|distance| distance.is_infinite()).count() as f64 / rays.len() as f64;
-        check(workload, rays, &ours.distances, &theirs.distances)
+        let slips = if theirs.contender == "jolt" { JOLT_SLIPS } else { 0 };
+        check(workload, rays, [&ours.distances, &theirs.distances], slips)
     };
     let all = take_turns(contenders, method, |random| workload.ray(random), judge)?;
     let (embree_calls, mut nanoseconds): (Vec<_>, Vec<_>) =
@@ -38,7 +42,13 @@ pub fn measure(workload: &CastWorkload, contenders: &mut [Entrant<Ray>], method:
     Ok(Figures { nanoseconds, embree_calls, missed })
 }
 
-fn check(CastWorkload { ground, .. }: &CastWorkload, rays: &[Ray], ours: &[f32], theirs: &[f32]) -> Result<(), String> {
+/// `slips` of their casts may miss what they should meet.
+fn check(
+    CastWorkload { ground, .. }: &CastWorkload,
+    rays: &[Ray],
+    [ours, theirs]: [&[f32]; 2],
+    mut slips: usize,
+) -> Result<(), String> {
     let our_slack = ground.rounding();
     let their_slack = ground.rounding_of_peers();
     for (index, &ray) in rays.iter().enumerate() {
@@ -51,9 +61,13 @@ fn check(CastWorkload { ground, .. }: &CastWorkload, rays: &[Ray], ours: &[f32],
         if !ground.could_go(ray, a, our_slack) {
             return Err(format!("give {a} and {b} for {ray:?}, and the first is wrong"));
         }
-        if !ground.could_go(ray, b, their_slack) {
+        if ground.could_go(ray, b, their_slack) {
+            continue;
+        }
+        if b.is_finite() || slips == 0 {
             return Err(format!("give {a} and {b} for {ray:?}, and the second is wrong"));
         }
+        slips -= 1;
     }
     Ok(())
 }
