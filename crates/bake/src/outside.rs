@@ -16,6 +16,12 @@ pub fn leads_outside(path: &str) -> bool {
     pattern::is_absolute(path) || folders(path).any(|folder| folder == ".." || folder.ends_with(':'))
 }
 
+/// Whether a path starts at a root, or goes by a drive or by the folder that holds people's home folders.
+pub(crate) fn is_personal(path: &str) -> bool {
+    let holds_homes = |folder: &str| ["home", "users"].iter().any(|name| folder.eq_ignore_ascii_case(name));
+    pattern::is_absolute(path) || folders(path).any(|folder| holds_homes(folder) || folder.ends_with(':'))
+}
+
 /// What an output keeps of a path from the level's folder: the file's name alone, if it names a folder outside.
 pub fn without_outside_folders(path: &str) -> &str {
     let names_a_folder = folders(path).any(|folder| folder != "..");

@@ -35,7 +35,7 @@ pub(crate) struct Pack {
 /// Compiles the level. The pack is of no use if an error has been reported.
 pub(crate) fn compile(config: &Config, inputs: &mut Inputs, geometry: bool, report: &Report) -> Pack {
     let world = &config.world;
-    let paths = TexturePaths::new(&config.sources);
+    let paths = TexturePaths::new(config);
     let rules = rules::compile(config, &paths, geometry);
     capacity::check_rules(&rules, report);
 

@@ -9,7 +9,6 @@ use crate::Diagnostic;
 use crate::compile::rules::{Match, Matcher, TexturePaths, claims};
 use crate::config::{self, Binding, SurfaceIndex};
 use crate::diagnostics::{Span, Spanned};
-use crate::outside::without_outside_folders;
 use crate::scene::{self, TextureName};
 
 /// All that tells one material of a pack from another.
@@ -198,7 +197,7 @@ impl MaterialTable<'_> {
         let (surface, line) = self.best_claim("texture", &texture.name, &matches);
 
         let index = self.tables.textures.len() as u32;
-        let name = self.tables.push_text(without_outside_folders(&texture.name));
+        let name = self.tables.push_text(self.paths.stored(&texture.name));
         self.tables.textures.push(Texture { name, embedded: u32::from(texture.embedded), surface, line });
         self.bindings.textures.insert(texture, index);
         index

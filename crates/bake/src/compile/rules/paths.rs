@@ -1,13 +1,14 @@
-//! The one spelling of each texture's path, and of each pattern for one: from the top file's folder. A pack keeps no
-//! folder of a path that leads out of that one.
+//! The one spelling of each texture's path, and of each pattern for one: from the top file's folder. A pack keeps the
+//! folders of a path that leads out of that one only where the configuration itself names them.
 
 use std::path::{Component, Path};
 
+use rustc_hash::FxHashSet;
 use underfoot_format::pattern;
 
-use crate::config::{FilePath, Pattern};
+use crate::config::{Config, FilePath, Pattern};
 use crate::diagnostics::{Sources, Span};
-use crate::outside::without_outside_folders;
+use crate::outside::{is_personal, leads_outside, without_outside_folders};
 use crate::scene::{TextureName, TextureSource};
 
 pub(crate) struct TexturePaths<'a> {
@@ -16,10 +17,13 @@ pub(crate) struct TexturePaths<'a> {
     ancestors: Vec<String>,
     /// The absolute path of the top file's folder, with a closing `/`: as it was reached, and without links.
     roots: [String; 2],
+    /// The folders that the configuration names: its scenes' and their `root`s.
+    scene_folders: FxHashSet<String>,
 }
 
 impl<'a> TexturePaths<'a> {
-    pub fn new(sources: &'a Sources) -> Self {
+    pub fn new(config: &'a Config) -> Self {
+        let sources = &config.sources;
         let written = Path::new(".").join(sources.files()[0].folder());
         let folder = written.canonicalize().unwrap_or_default();
         let roots = [&std::path::absolute(&written).unwrap_or_default(), &folder].map(|root| {
@@ -28,7 +32,20 @@ impl<'a> TexturePaths<'a> {
             format!("{}/", if root.is_empty() { "." } else { root.trim_end_matches('/') })
         });
         let names = folder.components().filter(|part| matches!(part, Component::Normal(_)));
-        Self { sources, roots, ancestors: names.map(|part| part.as_os_str().to_string_lossy().into_owned()).collect() }
+        let ancestors = names.map(|part| part.as_os_str().to_string_lossy().into_owned()).collect();
+        let mut scene_folders = FxHashSet::default();
+        for scene in &config.scenes {
+            scene_folders.insert(pattern::folder(&sources.relative(scene.file.span, &scene.file)).into());
+            scene_folders.extend(scene.root.iter().map(|root| sources.relative(root.span, root)));
+        }
+        Self { sources, ancestors, roots, scene_folders }
+    }
+
+    /// What the pack keeps of a texture's path.
+    pub fn stored<'p>(&self, path: &'p str) -> &'p str {
+        let mut splits = path.match_indices('/').map(|(at, _)| (&path[..at], &path[at + 1..]));
+        let is_by_a_scene = splits.any(|(folder, rest)| self.scene_folders.contains(folder) && !leads_outside(rest));
+        if is_by_a_scene && !is_personal(path) { path } else { without_outside_folders(path) }
     }
 
     /// A texture of a scene whose file is in `folder`.

@@ -93,6 +93,27 @@ fn a_relative_path_that_leads_outside_is_matched_in_full_and_no_output_has_its_f
 }
 
 #[test]
+fn a_texture_keeps_its_path_under_a_folder_that_the_configuration_names_unless_that_is_in_a_home() {
+    let matches_by_path = |folder: &str, keys: &str, image: &str| {
+        let sandbox = Sandbox::new();
+        two_squares(&sandbox, json!([{ "uri": image }, { "uri": "bog.png" }]), ["oak.png", "bog.png"]);
+        for file in ["level.gltf", "level.bin"] {
+            sandbox.write(&format!("{folder}/{file}"), sandbox.read(file));
+        }
+        let scene = format!("scene = {{ file = '../{folder}/level.gltf'{keys} }}");
+        sandbox.write("levels/level.toml", format!("fallback.surface = 'none'\nsurface.none = {{}}\n{scene}"));
+        let baked = underfoot_bake::bake(sandbox.path("levels/level.toml")).unwrap();
+        let mut world = underfoot::World::new(underfoot::Pack::from_bytes(&baked.to_bytes()).unwrap());
+        world.bind_texture("../*/wood/*", None).unwrap()
+    };
+    assert_eq!(matches_by_path("art", "", "wood/oak.png"), 1);
+    assert_eq!(matches_by_path("art", "", "../maps/wood/oak.png"), 0);
+    assert_eq!(matches_by_path("art", ", root = '..'", "../maps/wood/oak.png"), 1);
+    assert_eq!(matches_by_path("art", ", root = '..'", "../../maps/wood/oak.png"), 0);
+    assert_eq!(matches_by_path("Users/Robin", "", "wood/oak.png"), 0);
+}
+
+#[test]
 fn the_patterns_of_a_file_that_is_included_from_outside_do_not_bring_its_folders() {
     let [sandbox, elsewhere] = [Sandbox::new(), Sandbox::new()];
     elsewhere.write("Robin/library.toml", "fallback.surface = 'none'\nsurface.none.textures = 'art/oak.png'");
