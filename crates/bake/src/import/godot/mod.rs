@@ -91,18 +91,19 @@ fn read(project: &mut Project, path: &str) -> Result<Scene, String> {
 }
 
 /// The scenes of the project at `root`, but for those of its add-ons.
-fn scenes(root: &Path) -> ProjectScenes {
+fn scenes(root: &Path) -> Result<ProjectScenes, String> {
     let mut project = Project::at(root);
     let is_scene = |path: &String| ENGINE.extensions.contains(&library::extension(path).as_str());
     let mut all = library::project_files(&project);
     all.retain(is_scene);
-    let main = main_scene(&mut project).filter(|main| all.contains(main));
+    let main = Some(main_scene(&mut project)?).filter(|main| all.contains(main));
     all.retain(|path| !path.starts_with("addons/"));
-    ProjectScenes { all: all.iter().map(|path| root.join(path)).collect(), main: main.map(|path| root.join(path)) }
+    Ok(ProjectScenes { all: all.iter().map(|path| root.join(path)).collect(), main: main.map(|path| root.join(path)) })
 }
 
-fn main_scene(project: &mut Project) -> Option<String> {
-    let settings = format::read_settings(&project.read_text(SETTINGS).ok()??).ok()?;
+fn main_scene(project: &mut Project) -> Result<String, String> {
+    let text = project.read_text(SETTINGS)?.unwrap_or_default();
+    let settings = format::read_settings(&text).map_err(|cause| format!("`{SETTINGS}`: {cause}"))?;
     let written = settings.get("application").entries().text("run/main_scene");
-    Some(Library::new(project).find(SETTINGS, &Reference::written(written)))
+    Ok(Library::new(project).find(SETTINGS, &Reference::written(written)))
 }

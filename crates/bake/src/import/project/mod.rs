@@ -30,7 +30,7 @@ pub(crate) struct Engine {
     /// Reads the level at a path in the project.
     pub read: fn(&mut Project, &str) -> Result<Scene, String>,
     /// Lists those of the project with this root.
-    pub scenes: fn(&Path) -> ProjectScenes,
+    pub scenes: fn(&Path) -> Result<ProjectScenes, String>,
 }
 
 pub(super) const ENGINES: &[Engine] = &[super::godot::ENGINE, super::unity::ENGINE];
@@ -52,8 +52,12 @@ pub struct ProjectScenes {
 
 impl ProjectScenes {
     /// `None` unless `folder` is the root of a project.
-    pub fn of(folder: &Path) -> Option<Self> {
-        ENGINES.iter().find(|engine| (engine.is_root)(folder)).map(|engine| (engine.scenes)(folder))
+    ///
+    /// # Errors
+    ///
+    /// If the project's settings cannot be read.
+    pub fn of(folder: &Path) -> Result<Option<Self>, String> {
+        ENGINES.iter().find(|engine| (engine.is_root)(folder)).map(|engine| (engine.scenes)(folder)).transpose()
     }
 }
 

@@ -12,7 +12,7 @@ const LISTS: Engine = Engine {
     is_root: |folder| folder.join("mark").is_file(),
     root_mark: "`mark`",
     read: read_list,
-    scenes: |_| ProjectScenes::default(),
+    scenes: |_| Ok(ProjectScenes::default()),
 };
 
 fn read_list(project: &mut Project, path: &str) -> Result<Scene, String> {

@@ -40,7 +40,7 @@ fn read(project: &mut Project, path: &str) -> Result<Scene, String> {
 }
 
 /// The scenes of the project at `root`. Its main one is the first that a build includes.
-fn scenes(root: &Path) -> ProjectScenes {
+fn scenes(root: &Path) -> Result<ProjectScenes, String> {
     let mut project = Project::at(root);
     let mut all = project.walk("Assets", assets::is_imported).files;
     // A project with no scenes, as a package of art is, may have its level in a prefab.
@@ -50,10 +50,10 @@ fn scenes(root: &Path) -> ProjectScenes {
     let settings = file::text_fields(&settings, 0..settings.len(), &["m_Scenes"], Guid::default()).unwrap_or_default();
     let enabled = settings["m_Scenes"].items().iter().filter(|scene| scene["enabled"].flag_or(false) == Ok(true));
     let main = enabled.map(|scene| scene["path"].text()).find(|path| all.iter().any(|scene| scene == path));
-    ProjectScenes {
+    Ok(ProjectScenes {
         main: main.map(|path| files::join(root, &path)),
         all: all.iter().map(|path| files::join(root, path)).collect(),
-    }
+    })
 }
 
 fn has_extension(path: &str, extensions: &[&str]) -> bool {

@@ -13,8 +13,12 @@ const MAX_LISTED: usize = 40;
 
 /// For a project's folder, its only scene, or its main one unless that has no ground, as a menu has none.
 pub(super) fn level_or_itself(path: &Path) -> Outcome<PathBuf> {
-    let Some(ProjectScenes { all, main }) = ProjectScenes::of(path) else { return Ok(path.into()) };
     let shown = |path: &Path| printable(&path.to_string_lossy()).into_owned();
+    let unreadable =
+        |cause: String| Failure::bad_input(format!("the project `{}`: {}", shown(path), printable(&cause)));
+    let Some(ProjectScenes { all, main }) = ProjectScenes::of(path).map_err(unreadable)? else {
+        return Ok(path.into());
+    };
     if let [only] = &all[..] {
         output::message(format!("reading {}, the project's only scene", shown(only)));
         return Ok(only.clone());

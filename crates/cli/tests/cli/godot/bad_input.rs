@@ -119,10 +119,19 @@ fn an_unused_resource_is_no_error_where_it_does_not_show_a_cut() {
     let with_its_end = format!("{spare}[connection signal=\"ready\" from=\".\" to=\".\" method=\"start\"]\n");
     let by_hand = spare.replace(" uid=\"uid://c\"", "");
     let project = Project::new();
-    for scene in [with_script, with_its_end, by_hand] {
+    let merged = SAVED_SCENE.replace("[sub_resource", "[sub_resource type=\"BoxMesh\" id=\"spare\"]\n[sub_resource");
+    for scene in [with_script, with_its_end, by_hand, merged] {
         project.write("level.tscn", scene);
         assert_eq!(project.bake().ground(0.0, 0.0), "stone at 0");
     }
     project.write("level.tscn", spare);
     project.fails_with("nothing uses its resource `crop`");
+}
+
+#[test]
+fn init_names_the_line_of_settings_that_it_cannot_read() {
+    let project = Project::new();
+    project.scene("level.tscn", &[ROOT]);
+    project.write("project.godot", "[application]\n<<<<<<< HEAD\n");
+    project.0.run(&["init", "game", "-o", "new.toml"]).ends(1, &["`project.godot`: line 2"]);
 }

@@ -47,10 +47,10 @@ impl<'t> Parser<'t> {
         self.links.insert((link.is_external, id_text(id)), link);
     }
 
-    /// The id of the first resource of a kind that no value has named.
-    pub fn first_unused(&self, is_external: bool) -> Option<&str> {
-        let unused = self.links.iter().filter(|(_, link)| link.is_external == is_external && !self.used.contains(link));
-        unused.min_by_key(|(_, link)| link.index).map(|((_, id), _)| id.as_str())
+    /// The id of the first resource that no value has named, among those that are `suspect`.
+    pub fn first_unused(&self, suspect: impl Fn(Link) -> bool) -> Option<&str> {
+        let unused = self.links.iter().filter(|&(_, link)| suspect(*link) && !self.used.contains(link));
+        unused.min_by_key(|(_, link)| (!link.is_external, link.index)).map(|((_, id), _)| id.as_str())
     }
 
     /// An error at the place that has been reached.

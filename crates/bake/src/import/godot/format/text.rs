@@ -61,8 +61,9 @@ pub(super) fn read(text: &str, file: usize) -> Result<Document, String> {
 fn check_that_resources_are_used(parser: &Parser, document: &Document) -> Result<(), String> {
     // It also declares a file that a resource's script has as a default, and then leaves the value out.
     let has_script = document.resources.iter().any(|resource| resource.properties.get("script").link().is_some());
-    let external = if has_script { None } else { parser.first_unused(true) };
-    match external.or(parser.first_unused(false)) {
+    // It declares the file's own resources in the order of their use, so a spare one before the last is left from a merge.
+    let is_last = |link: Link| link.index + 1 == document.resources.len();
+    match parser.first_unused(|link| if link.is_external { !has_script } else { is_last(link) }) {
         Some(id) => Err(format!(
             "nothing uses its resource `{id}`, so the file is cut short or badly merged; restore it, or if nothing \
              is missing, open it in Godot and save it again"
