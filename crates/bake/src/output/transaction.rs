@@ -1,4 +1,6 @@
 //! Writes files so that each appears whole or not at all: under a temporary name, which is renamed once it is synced.
+//!
+//! Saves have a smaller writer of their own, since a game does not link the compiler.
 
 use std::collections::hash_map::Entry;
 use std::fs::{self, File, Metadata};
@@ -6,7 +8,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
-use tempfile::TempPath;
+use tempfile::{PathPersistError, TempPath};
 
 use super::staging::Staging;
 
@@ -84,16 +86,19 @@ pub struct Synced(Transaction);
 impl Synced {
     /// Renames the files, in the order in which they were created.
     pub fn commit(self) -> io::Result<()> {
-        for file in self.0.files {
-            file.temporary.persist(file.destination)?;
-        }
-        Ok(())
+        self.rename_each(|file| file.temporary.persist(file.destination))
     }
 
     /// As [`commit`](Self::commit), but it is an error if a file exists.
     fn commit_new(self) -> io::Result<()> {
-        for file in self.0.files {
-            file.temporary.persist_noclobber(file.destination)?;
+        self.rename_each(|file| file.temporary.persist_noclobber(file.destination))
+    }
+
+    fn rename_each(self, rename: impl FnMut(Staged) -> Result<(), PathPersistError>) -> io::Result<()> {
+        self.0.files.into_iter().try_for_each(rename)?;
+        // A rename lasts through a power cut once its folder is synced. Not every system can do that.
+        for folder in self.0.staging.keys() {
+            _ = File::open(folder).and_then(|folder| folder.sync_all());
         }
         Ok(())
     }
