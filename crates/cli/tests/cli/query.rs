@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::io::Write;
 
+use underfoot::internal::{CAST_COLUMN_NAMES, COLUMN_NAMES};
+
 use crate::sandbox::{LEVEL, Lines, Run, Sandbox, VALLEY};
 
 const HEADER: &str = "surface,source,effect,decals,friction,rolling_resistance";
@@ -123,4 +125,38 @@ fn added_columns_come_last_in_the_order_given_and_users_text_stays_one_harmless_
     for (column, cause) in [("lien", "`line`"), ("surface.mux", "`surface.mix`"), ("effect.mix", "no effect has")] {
         assert_eq!(sandbox.run(&["query", "level.toml", "hits.csv", "--add", column]).ends(2, &[cause]), "");
     }
+}
+
+#[test]
+fn every_column_of_an_answer_can_be_had() {
+    let sandbox = Sandbox::new();
+    sandbox.write("level.toml", LEVEL);
+    sandbox.write("hits.csv", "x,y,z\n13.5,1,1\n");
+    let add = "--add=medium,depth,medium_effect,sheltered";
+    let answers = sandbox.run(&["query", "level.toml", "hits.csv", "--cast", "--blend", add]).succeeds();
+    let header: Vec<&str> = answers.lines().next().unwrap().split(',').collect();
+    for &column in COLUMN_NAMES.iter().chain(CAST_COLUMN_NAMES) {
+        let name = match column {
+            "decals" => "decals",
+            "media" => "medium",
+            "points" => "hit_x",
+            "normals" => "normal_x",
+            plural => plural.trim_end_matches('s'),
+        };
+        assert!(header.contains(&name), "`query` has no column for `{column}`");
+    }
+}
+
+#[test]
+fn a_hit_is_sheltered_while_a_condition_that_is_on_does_not_reach_it() {
+    let sandbox = Sandbox::new();
+    let colliders = "collider = [{ name = 'Cave', sheltered = true }, { name = 'Path' }]";
+    sandbox.write(
+        "level.toml",
+        format!("fallback.surface = 'dirt'\nsurface.dirt = {{}}\ncondition.rain.dirt = 'dirt'\n{colliders}"),
+    );
+    sandbox.write("hits.csv", "x,y,z,collider\n0,0,0,Cave\n0,0,0,Path\n");
+    let answers = sandbox.run(&["query", "level.toml", "hits.csv", "--condition=rain", "--add=sheltered"]).succeeds();
+    let cells: Vec<_> = answers.lines().map(|row| row.rsplit(',').next().unwrap()).collect();
+    assert_eq!(cells, ["sheltered", "true", "false"]);
 }

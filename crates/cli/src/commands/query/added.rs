@@ -11,7 +11,8 @@ use crate::failure::{Failure, Outcome};
 use crate::text::{decimal, printable};
 
 /// The columns that are no property, for messages.
-const NAMES: [&str; 8] = ["line", "collider", "medium", "depth", "medium_effect", "blend_friction", "sounds", "volume"];
+const NAMES: [&str; 9] =
+    ["line", "collider", "medium", "depth", "medium_effect", "sheltered", "blend_friction", "sounds", "volume"];
 
 /// Where a column's cells come from.
 enum Cells {
@@ -21,6 +22,7 @@ enum Cells {
     Medium,
     Depth,
     MediumEffect,
+    Sheltered,
     /// One for each impact.
     ByImpact(Vec<String>),
     /// One for each surface.
@@ -40,6 +42,7 @@ impl Cells {
             "medium" => Self::Medium,
             "depth" => Self::Depth,
             "medium_effect" => Self::MediumEffect,
+            "sheltered" => Self::Sheltered,
             "blend_friction" => Self::BlendFriction,
             "sounds" => by_effect(&|effect| {
                 let sounds: Vec<_> = effect.sounds().get()?.iter().map(|&sound| world.asset_name(sound)).collect();
@@ -67,6 +70,7 @@ impl Cells {
         match self {
             Self::Line | Self::BySurface(_) | Self::ByImpact(_) => Want::SURFACES,
             Self::Medium | Self::Depth | Self::MediumEffect => Want::MEDIA,
+            Self::Sheltered => Want::SHELTER,
             Self::Collider(_) => Want::COLLIDERS,
             Self::BlendFriction => Want::BLENDS,
             Self::ByEffect(_) => Want::EFFECTS,
@@ -160,6 +164,7 @@ impl<'a> AddedColumns<'a> {
                         row.extend(printable(self.world.effect_info(effect).name()).as_bytes());
                     }
                 }
+                Cells::Sheltered => write!(row, "{}", answers.sheltered()[at])?,
                 Cells::ByImpact(cells) => {
                     if let Some(impact) = impact.or(self.world.fallback_impact()) {
                         row.extend(cells[impact.index()].as_bytes());

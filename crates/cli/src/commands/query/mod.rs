@@ -60,7 +60,7 @@ pub(crate) struct Args {
     /// Add a column with the four heaviest surfaces and their weights
     #[arg(long)]
     blend: bool,
-    /// Add columns at the end: line, collider, medium, depth, medium_effect, blend_friction, sounds, volume, surface.KEY,
+    /// Add columns at the end: line, collider, medium, depth, medium_effect, sheltered, blend_friction, sounds, volume, surface.KEY,
     /// impact.KEY or effect.KEY
     #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
     add: Vec<String>,
