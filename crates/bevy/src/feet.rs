@@ -1,6 +1,6 @@
 //! Walkers and their feet.
 
-use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use underfoot::frame::{self, FootCast, FootContact, WalkerSettings};
@@ -104,6 +104,8 @@ impl Footfall {
 struct Enrolled {
     entity: Entity,
     feet: Vec<Entity>,
+    /// As the crowd had them last. A restore or a rollback may give the handle to another walker, or to none.
+    settings: Option<WalkerSettings>,
     position: Vec3,
 }
 
@@ -134,16 +136,25 @@ pub(crate) fn enrol(
     query: Query<(Entity, Ref<Walker>, Ref<Feet>, &GlobalTransform)>,
 ) {
     let (crowd, Walkers { handles, enrolled, .. }) = (&mut frame.crowd, &mut *walkers);
+    let mut dropped = EntityHashSet::new();
     handles.retain(|&entity, &mut handle| {
-        let stays = query.get(entity).is_ok_and(|(_, _, feet, _)| feet.0 == enrolled[&handle].feet);
+        let known = &enrolled[&handle];
+        let has_same_feet = query.get(entity).is_ok_and(|(_, _, feet, _)| feet.0 == known.feet);
+        let stays = has_same_feet && crowd.settings(handle) == known.settings;
         if !stays {
-            crowd.remove(handle).ok();
             enrolled.remove(&handle);
+            dropped.insert(entity);
         }
         stays
     });
+    if crowd.len() > enrolled.len() {
+        let ownerless: Vec<_> = crowd.walkers().filter(|handle| !enrolled.contains_key(handle)).collect();
+        for handle in ownerless {
+            crowd.remove(handle).ok();
+        }
+    }
     for (entity, walker, feet, pose) in &query {
-        if !(walker.is_changed() || feet.is_changed() || levels.is_changed()) {
+        if !(walker.is_changed() || feet.is_changed() || levels.is_changed() || dropped.contains(&entity)) {
             continue;
         }
         let mut settings = walker.settings;
@@ -153,9 +164,13 @@ pub(crate) fn enrol(
             Some(&handle) => crowd.set_settings(handle, settings).map(|()| handle),
             None => crowd.add(settings).inspect(|&handle| {
                 handles.insert(entity, handle);
-                enrolled.insert(handle, Enrolled { entity, feet: feet.0.clone(), position: pose.translation() });
+                let position = pose.translation();
+                enrolled.insert(handle, Enrolled { entity, feet: feet.0.clone(), settings: None, position });
             }),
         };
+        if let Ok(handle) = handle {
+            enrolled.entry(handle).and_modify(|known| known.settings = crowd.settings(handle));
+        }
         handle
             .and_then(|handle| crowd.set_active(handle, walker.active).and(crowd.set_state(handle, walker.state)))
             .unwrap_or_else(|error| warn!("{entity}: {error}"));
@@ -178,11 +193,9 @@ pub(crate) fn aim(
         distances[handle.index()] = if walker.by_distance { moved.xz().length() } else { 0.0 };
     }
     due.extend(
-        frame
-            .crowd
-            .walk(distances)
-            .iter()
-            .filter_map(|&foot| Some((foot, Footfall::new(enrolled.get(&foot.walker)?.feet[foot.index as usize])))),
+        frame.crowd.walk(distances).iter().filter_map(|&foot| {
+            Some((foot, Footfall::new(*enrolled.get(&foot.walker)?.feet.get(foot.index as usize)?)))
+        }),
     );
     due.extend(footfalls.read().filter_map(|fall| {
         let handle = handles.get(&feet.get(fall.foot).ok()?.1.0)?;

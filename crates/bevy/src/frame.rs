@@ -9,6 +9,9 @@ use crate::feet::Walkers;
 use crate::wheels::Vehicles;
 
 /// The frame loop that the plugin runs: for its decals and marks, its emitters, its counters, its voices and the cap on steps.
+///
+/// After a restore or a rollback, a walker or a vehicle that the loop no longer has as it was starts afresh. Those that
+/// no entity has are removed.
 #[derive(Resource, Debug, Deref, DerefMut)]
 pub struct Frame(pub(crate) FrameLoop);
 
@@ -35,7 +38,10 @@ impl Struck {
     }
 }
 
-/// Write this for an impact that has yet to find what it strikes. If it meets nothing, it gives no cue.
+/// Write this for an impact that has yet to find what it strikes. If it meets nothing, only a medium gives cues.
+///
+/// It is underfoot's own cast, so it passes through colliders that only Avian has. It does meet its cause's meshes, unless
+/// the cast skips them.
 #[derive(Message, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Shot {

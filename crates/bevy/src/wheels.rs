@@ -1,6 +1,6 @@
 //! Vehicles and their wheels.
 
-use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use underfoot::frame::{self, VehicleSettings, WheelCast, WheelContact, WheelSettings};
@@ -129,11 +129,18 @@ pub struct WheelGround(Option<Contact>);
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref)]
 pub struct WheelBlend(Option<Blend>);
 
+struct Enrolled {
+    entity: Entity,
+    wheels: Vec<Entity>,
+    /// As the fleet had them last. A restore or a rollback may give the handle to another vehicle, or to none.
+    settings: Option<VehicleSettings>,
+}
+
 #[derive(Resource, Default)]
 pub(crate) struct Vehicles {
     handles: EntityHashMap<frame::Vehicle>,
-    /// Each vehicle's entity and wheels. One that has gone stays for a frame, for the cues that stop its loops.
-    enrolled: HashMap<frame::Vehicle, (Entity, Vec<Entity>)>,
+    /// A vehicle that has gone stays for a frame, for the cues that stop its loops.
+    enrolled: HashMap<frame::Vehicle, Enrolled>,
     gone: Vec<frame::Vehicle>,
     /// The wheels that were sampled in this frame.
     due: Vec<frame::Wheel>,
@@ -145,7 +152,7 @@ pub(crate) struct Vehicles {
 
 impl Vehicles {
     pub fn owner(&self, wheel: frame::Wheel) -> Option<Entity> {
-        Some(self.enrolled.get(&wheel.vehicle)?.0)
+        Some(self.enrolled.get(&wheel.vehicle)?.entity)
     }
 
     /// How far from a wheel's hub its cast of this frame started.
@@ -155,7 +162,7 @@ impl Vehicles {
     }
 
     pub fn entity(&self, wheel: frame::Wheel) -> Option<Entity> {
-        self.enrolled.get(&wheel.vehicle)?.1.get(wheel.index as usize).copied()
+        self.enrolled.get(&wheel.vehicle)?.wheels.get(wheel.index as usize).copied()
     }
 }
 
@@ -168,30 +175,45 @@ pub(crate) fn enrol(
     for handle in gone.drain(..) {
         enrolled.remove(&handle);
     }
+    let mut dropped = EntityHashSet::new();
     handles.retain(|&entity, &mut handle| {
-        let stays = query.get(entity).is_ok_and(|(_, _, wheels)| wheels.0 == enrolled[&handle].1);
+        let known = &enrolled[&handle];
+        let has_same_wheels = query.get(entity).is_ok_and(|(_, _, wheels)| wheels.0 == known.wheels);
+        let stays = has_same_wheels && fleet.settings(handle) == known.settings;
         if !stays {
             fleet.remove(handle).ok();
             gone.push(handle);
+            dropped.insert(entity);
         }
         stays
     });
+    if fleet.len() > handles.len() {
+        let ownerless: Vec<_> = fleet.vehicles().filter(|handle| !enrolled.contains_key(handle)).collect();
+        for handle in ownerless {
+            fleet.remove(handle).ok();
+        }
+    }
     for (entity, vehicle, wheels) in &query {
-        if !(vehicle.is_changed() || wheels.is_changed() || levels.is_changed()) {
+        if !(vehicle.is_changed() || wheels.is_changed() || levels.is_changed() || dropped.contains(&entity)) {
             continue;
         }
         let mut settings = vehicle.settings;
         settings.wheels = wheels.0.len().try_into().unwrap_or(u16::MAX);
         settings.tyre = impact(&surfaces, entity, vehicle.tyre.as_deref()).or(settings.tyre);
         settings.skid = impact(&surfaces, entity, vehicle.skid.as_deref()).or(settings.skid);
-        let outcome = match handles.get(&entity) {
-            Some(&handle) => fleet.set_settings(handle, settings),
-            None => fleet.add(settings).map(|handle| {
+        let handle = match handles.get(&entity) {
+            Some(&handle) => fleet.set_settings(handle, settings).map(|()| handle),
+            None => fleet.add(settings).inspect(|&handle| {
                 handles.insert(entity, handle);
-                enrolled.insert(handle, (entity, wheels.0.clone()));
+                enrolled.insert(handle, Enrolled { entity, wheels: wheels.0.clone(), settings: None });
+                // A fleet that has gone back gives the same handles again.
+                gone.retain(|&old| old != handle);
             }),
         };
-        outcome.unwrap_or_else(|error| warn!("{entity}: {error}"));
+        match handle {
+            Ok(handle) => _ = enrolled.entry(handle).and_modify(|known| known.settings = fleet.settings(handle)),
+            Err(error) => warn!("{entity}: {error}"),
+        }
     }
 }
 
@@ -206,9 +228,9 @@ pub(crate) fn aim(
     due.sort_unstable();
     casts.clear();
     casts.extend(due.iter().filter_map(|&due| {
-        let (owner, entities) = enrolled.get(&due.vehicle)?;
-        let body = owners.get(*owner).ok()?;
-        let entity = entities[due.index as usize];
+        let vehicle = enrolled.get(&due.vehicle)?;
+        let body = owners.get(vehicle.entity).ok()?;
+        let entity = *vehicle.wheels.get(due.index as usize)?;
         let (wheel, hub) = wheels.get(entity).ok()?;
         if let Err(error) = frame.fleet.set_wheel_settings(due, wheel.settings) {
             warn_once!("{entity}: {error}");

@@ -3,7 +3,8 @@
 use avian3d::prelude::*;
 use bevy::prelude::*;
 use underfoot::frame::{
-    Decal, Dust, Event, Loop, LoopAction, LoopKind, SkidMark, Sound, Spawn, StateChange, Strike, VehicleSettings,
+    Decal, Dust, Event, FrameLoop, Loop, LoopAction, LoopKind, SkidMark, Sound, Spawn, StateChange, Strike,
+    VehicleSettings, WalkerSettings,
 };
 use underfoot_bevy::{Bindings, FootOf, Footfall, Frame, Struck, Vehicle, Walker, Wheel, WheelOf, WheelSurface};
 
@@ -90,6 +91,34 @@ fn wheels_know_their_friction_and_their_loops_stop_when_they_are_despawned() {
     let loops: Vec<_> = loops.iter().map(|cue| (cue.cause, cue.kind, cue.action)).collect();
     assert_eq!(loops, [LoopAction::Start, LoopAction::Stop].map(|action| (Some(wheels[0]), LoopKind::Roll, action)));
     assert!(game.app.world().resource::<Frame>().fleet.is_empty());
+}
+
+#[test]
+fn walkers_and_vehicles_go_on_after_the_loop_goes_back_to_a_time_with_none_or_with_others() {
+    for others in [0, 3] {
+        let (mut game, _) = Game::yard(false);
+        let mut earlier = FrameLoop::clone(game.app.world().resource::<Frame>());
+        for _ in 0..others {
+            earlier.fleet.add(VehicleSettings::new(6)).unwrap();
+            earlier.crowd.add(WalkerSettings::new(4)).unwrap();
+        }
+        let (body, _) = walker(&mut game, Walker::new("boot"));
+        let (cart, wheels) = cart(&mut game, VehicleSettings::PLAYER);
+        game.frames(3);
+        game.app.world_mut().resource_mut::<Frame>().roll_back(&earlier);
+
+        game.shift(cart, Vec3::NEG_X * 3.0);
+        let mut steps = 0;
+        for _ in 0..30 {
+            game.shift(body, Vec3::X * 0.1);
+            game.frames(1);
+            steps += game.cues::<Sound>().len();
+        }
+        assert!((3..=5).contains(&steps), "{steps}");
+        assert_eq!(game.app.world().get::<WheelSurface>(wheels[1]).unwrap().friction, 0.75);
+        let frame = game.app.world().resource::<Frame>();
+        assert_eq!([frame.fleet.len(), frame.crowd.len()], [1, 1]);
+    }
 }
 
 #[test]
