@@ -18,11 +18,17 @@ pub fn ray_cast(ray: &Ray, max_toi: f32) -> Cast {
 
 /// The cast from a point of a body along a vector, both in the body's own coordinates, as for a wheel's suspension.
 ///
-/// It passes through the first of the body's colliders that is [bound](crate::bind).
+/// A cast skips one collider. Of the body's that are [bound](crate::bind), this skips the first in its way.
 pub fn body_cast(body: &RigidBody, colliders: &ColliderSet, start: Vector, vector: Vector) -> Cast {
-    let own = body.colliders().iter().find_map(|&handle| bound(colliders.get(handle)?));
     let pose = body.position();
-    Cast::at(pose * start).along(pose.rotation * vector).skip(own)
+    let ray = Ray::new(pose * start, pose.rotation * vector);
+    let own = body.colliders().iter().filter_map(|&handle| {
+        let collider = colliders.get(handle)?;
+        let time = collider.shape().cast_ray(collider.position(), &ray, 1.0, true);
+        Some((bound(collider)?, time.unwrap_or(f32::INFINITY)))
+    });
+    let first = own.min_by(|(_, a), (_, b)| a.total_cmp(b));
+    Cast::at(ray.origin).along(ray.dir).skip(first.map(|(collider, _)| collider))
 }
 
 /// A [`body_cast`] with a width: `tread` is the vector across the tyre, in the body's own coordinates too.

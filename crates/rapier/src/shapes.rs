@@ -16,15 +16,17 @@ const MAX_CELLS_FOR_HOLES: usize = 2048;
 /// Meshes by the address of their triangles, which instances share, and by their stretch in millionths.
 type Meshes = HashMap<(usize, [i64; 9]), SharedShape>;
 
-/// A [bound](bind) collider for each mesh and terrain of a world but its templates, overlays and media, placed in the world.
+/// A [bound](bind) collider for each mesh and terrain of a world but its templates, overlays, media and hidden nodes,
+/// placed in the world.
 ///
-/// Instances of a mesh at one scale share their shape. A proxy and its targets are all there: filter out what you do not
+/// Instances of a mesh at one scale share their shape. A proxy, hidden or not, and its targets are all there: filter out what you do not
 /// want. A pack without geometry gives nothing.
 pub fn level(world: &World) -> impl Iterator<Item = (underfoot::Collider, ColliderBuilder)> {
     let mut meshes = Meshes::new();
     world.colliders().filter_map(move |handle| {
         let info = world.collider_info(handle)?;
-        if info.is_template() || info.is_overlay() || info.medium_reach().is_some() {
+        let is_hidden = info.is_hidden() && !info.is_proxy();
+        if is_hidden || info.is_template() || info.is_overlay() || info.medium_reach().is_some() {
             return None;
         }
         Some((handle, build(world, handle, &mut meshes)?))

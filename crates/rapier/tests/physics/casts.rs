@@ -75,7 +75,9 @@ fn a_bodys_cast_turns_with_it_and_passes_through_its_own_mesh() {
     let mut physics = PhysicsWorld::default();
     let on_its_side = Vector::Z * std::f32::consts::FRAC_PI_2;
     let body = RigidBodyBuilder::dynamic().translation(Vector::Y).rotation(on_its_side);
-    let (body, _) = physics.insert(body, bind(ColliderBuilder::ball(0.5), own));
+    let aerial = ColliderBuilder::ball(0.1).translation(Vector::Z * 2.0);
+    let (body, _) = physics.insert(body, bind(aerial, world.add_collider("Aerial", None).unwrap()));
+    physics.colliders.insert_with_parent(bind(ColliderBuilder::ball(0.5), own), body, &mut physics.bodies);
 
     let cast = body_cast(&physics.bodies[body], &physics.colliders, Vector::X, Vector::X * -3.0);
     assert_eq!(world.answer_cast(cast.skip(None)).0.collider, Some(own));
@@ -83,7 +85,7 @@ fn a_bodys_cast_turns_with_it_and_passes_through_its_own_mesh() {
     assert_eq!(answer.collider, Some(floor));
     assert!((contact.unwrap().distance - 2.0).abs() < 1e-4);
 
-    let crossed: Vec<_> = world.crossings(cast.skip(None)).unwrap().map(|(answer, _)| answer.collider).collect();
+    let crossed: Vec<_> = world.crossings(cast.skip(None)).map(|(answer, _)| answer.collider).collect();
     assert_eq!(crossed, [Some(own), Some(floor)]);
     let tyre = tread_cast(&physics.bodies[body], &physics.colliders, Vector::X, Vector::X * -3.0, Vector::Y * 0.3);
     assert!(Vector::from(tyre.width()).distance(Vector::X * -0.3) < 1e-6);

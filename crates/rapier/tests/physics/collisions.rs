@@ -32,7 +32,7 @@ fn a_thrown_crate_knocks_once_as_hard_as_it_fell_and_scrapes_until_it_rests() {
     let mut actions = Vec::new();
     for _ in 0..300 {
         physics.step();
-        let touching = collisions(&physics.narrow_phase, &physics.bodies, &physics.colliders, knock);
+        let touching = collisions(&world, &physics.narrow_phase, &physics.bodies, &physics.colliders, knock);
         let touching: Vec<_> = touching.map(|collision| collision.scrape(scrape)).collect();
         frame.begin(physics.integration_parameters.dt);
         frame.resolve(&world, Contacts::new().collisions(&touching));
@@ -46,4 +46,20 @@ fn a_thrown_crate_knocks_once_as_hard_as_it_fell_and_scrapes_until_it_rests() {
     assert!(strengths.len() == 2 && (3.5..5.5).contains(&strengths[0]), "{strengths:?}");
     actions.dedup();
     assert_eq!(actions, [LoopAction::Start, LoopAction::Change, LoopAction::Stop]);
+}
+
+#[test]
+fn a_crate_that_rests_in_a_world_of_centimetres_strikes_no_blow() {
+    let floor = b"o Floor\nv -900 0 -900\nv -900 0 900\nv 900 0 900\nv 900 0 -900\nf 1 2 3 4\n";
+    let world = world(&format!("world.units_per_metre = 100\n{CONFIG}"), &[("floor.obj", floor)]);
+    let mut physics = physics_of(&world);
+    physics.gravity *= 100.0;
+    physics.integration_parameters.length_unit = 100.0;
+    let body = RigidBodyBuilder::dynamic().translation(Vector::new(0.0, 10.0, 500.0));
+    physics.insert(body, bind(ColliderBuilder::cuboid(100.0, 10.0, 100.0), world.collider("Crate").unwrap()));
+    for _ in 0..5 {
+        physics.step();
+    }
+    let touching = collisions(&world, &physics.narrow_phase, &physics.bodies, &physics.colliders, None);
+    assert_eq!(touching.map(|collision| collision.strength).collect::<Vec<_>>(), [0.0]);
 }

@@ -137,6 +137,15 @@ fn a_mirrored_and_sheared_instance_lies_where_the_pack_has_it() {
 }
 
 #[test]
+fn a_hidden_node_is_no_part_of_the_level() {
+    let mut world = rink();
+    let floor = world.collider("Rink").unwrap();
+    let car = world.spawn(floor, Transform::at([0.0, 9.0, 0.0])).unwrap();
+    world.set_hidden(car, true).unwrap();
+    assert_eq!(level(&world).map(|(handle, _)| handle).collect::<Vec<_>>(), [floor]);
+}
+
+#[test]
 fn instances_at_one_scale_share_their_shape() {
     let mut world = rink();
     let original = world.collider("Rink").unwrap();
