@@ -73,6 +73,7 @@ CASES = [
     Case(levels.includes, 20_000),
     Case(levels.proxies, 100_000),
     Case(levels.volumes, 1 << 16, "bake query check"),
+    Case(levels.stacked_volumes, 1 << 16),
     Case(levels.overlays, 200_000, "bake query check"),
     Case(levels.regions, 1 << 16),
     Case(levels.trees, 1_000_000, "bake query check"),

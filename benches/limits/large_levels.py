@@ -234,6 +234,13 @@ def volumes(n: int) -> None:
     finish([FIELD, HALVES, *lines], [(500, n - 1, 500, "Field", "dirt"), (10, 0, 10, "", "wood")])
 
 
+def stacked_volumes(n: int) -> None:
+    """Volumes in one place, of which each replaces the surface of the next."""
+    turns = ['surface = "wood"\nreplaces = ["dirt"]', 'surface = "dirt"\nreplaces = ["wood"]']
+    lines = [f"[[volume]]\n{turns[at % 2]}\ncenter = [0, 0, 0]\nradius = 1" for at in range(n | 1)]
+    finish(lines, [(0, 0, 0, "", "wood")] * 100)
+
+
 def overlays(n: int) -> None:
     squares(f"Line{at}" for at in range(n)).save()
     field = '[[terrain]]\nname = "Field"\nsize = [2000, 0, 2000]\nlayers = [{ surface = "stone" }]'

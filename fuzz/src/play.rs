@@ -55,7 +55,7 @@ impl Game {
         for (at, &cast) in casts.iter().enumerate() {
             let rows = at * ROWS..(at + 1) * ROWS;
             let batched: Vec<_> = rows.filter_map(|row| answers.get(row).zip(answers.contact(row))).collect();
-            let single: Vec<_> = self.world.crossings(cast).into_iter().flatten().take(ROWS).collect();
+            let single: Vec<_> = self.world.crossings(cast).take(ROWS).collect();
             let mut all = batched.iter().chain(&single);
             assert!(all.all(|(answer, _)| answer.surface.index() < self.world.surfaces().len()));
             if self.sound {

@@ -180,9 +180,10 @@ unsafe extern "C" fn uf_world_crossings(
             return Err(Failure::invalid("there is room for no crossing").of("most"));
         }
         let to_c = |answer: Answer, met: Option<Contact>| uf_crossing { answer: answer.to_c(), contact: met.to_c() };
-        count.set(match world.crossings(cast) {
-            Ok(all) => crossings.fill(all.take(most).map(|(answer, contact)| to_c(answer, Some(contact)))),
-            Err(invalid) => crossings.fill([to_c(invalid, None)]),
+        let all = world.crossings(cast);
+        count.set(match all.invalid() {
+            None => crossings.fill(all.take(most).map(|(answer, contact)| to_c(answer, Some(contact)))),
+            Some(invalid) => crossings.fill([to_c(invalid, None)]),
         });
         Ok(())
     })

@@ -3,10 +3,7 @@
 //! The `boundary` module checks pointers and stops panics. Each other module has one topic's structs and functions, which
 //! `just bindings` turns into the header and C#'s declarations, in the order of the modules here.
 
-#![allow(
-    unsafe_code,
-    reason = "exported functions are unsafe, but only `boundary`, `engine` and the batches follow pointers"
-)]
+#![allow(unsafe_code, reason = "every exported function is unsafe; `tests/unsafe_blocks.rs` lists where blocks may be")]
 #![allow(non_camel_case_types, reason = "types have the names that C knows them by")]
 
 #[macro_use]

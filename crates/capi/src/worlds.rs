@@ -7,7 +7,7 @@ use underfoot::internal::{copy_pack, read_pack};
 use underfoot::{Notice, PackId, Restored, Shared, SurfaceId, SurfaceInfo};
 
 use crate::boundary::*;
-use crate::engine::placement;
+use crate::engine::paging;
 use crate::text::uf_text;
 
 /// Packs, and the edits over them. Any number of threads may query one, while none edits it.
@@ -115,7 +115,7 @@ unsafe extern "C" fn uf_shared_world_free(handle: *mut SharedWorld) -> uf_status
 unsafe extern "C" fn uf_pack_open(path: *const c_char, pack: *mut *mut Pack) -> uf_status {
     guard(|| {
         accept!(path: &str, pack: Out<Box<Pack>>);
-        pack.set(Pack(read_pack(path.as_ref(), placement())?));
+        pack.set(Pack(read_pack(path.as_ref(), paging())?));
         Ok(())
     })
 }
@@ -144,7 +144,7 @@ unsafe extern "C" fn uf_pack_map(path: *const c_char, pack: *mut *mut Pack) -> u
 unsafe extern "C" fn uf_pack_from_bytes(bytes: *const u8, count: usize, pack: *mut *mut Pack) -> uf_status {
     guard(|| {
         accept!(bytes[count]: &[u8], pack: Out<Box<Pack>>);
-        pack.set(Pack(copy_pack(bytes, placement())?));
+        pack.set(Pack(copy_pack(bytes, paging())?));
         Ok(())
     })
 }
@@ -176,7 +176,7 @@ unsafe extern "C" fn uf_world_open_(version: u32, path: *const c_char, world: *m
     guard(|| {
         check_version(version)?;
         accept!(path: &str, world: Out<Box<World>>);
-        let pack = read_pack(path.as_ref(), placement())?;
+        let pack = read_pack(path.as_ref(), paging())?;
         world.set(World::new(underfoot::World::new(pack)));
         Ok(())
     })

@@ -209,15 +209,6 @@ impl<'a> Tables<'a> {
 }
 
 impl TablesBuf {
-    /// Appends a collider, whose mesh is already in the tables, and gives its index.
-    pub fn push_collider(&mut self, collider: Collider, pose: &Pose) -> u32 {
-        self.routes.push(self.view().route_of(&collider));
-        self.colliders.push(collider);
-        self.placements.push(pose.placement);
-        self.stretches.push(pose.stretch);
-        self.colliders.len() as u32 - 1
-    }
-
     /// Sorts the two indices of names, once every collider is in.
     pub fn index_names(&mut self) {
         let sorted = |key: fn(&Collider) -> Span| {

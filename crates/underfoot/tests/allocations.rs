@@ -114,7 +114,7 @@ fn warm_widths_and_crossings_allocate_nothing() {
             world.cast(&casts, &mut answers);
             world.cast_through(&casts, 8, &mut answers).unwrap();
             for cast in casts.iter().take(200) {
-                black_box((world.answer_cast_blended(cast), world.crossings(cast).map(Iterator::count).ok()));
+                black_box((world.answer_cast_blended(cast), world.crossings(cast).count()));
             }
         };
         assert_eq!(allocations_in(frame), 0);

@@ -4,7 +4,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::Write;
 use std::sync::OnceLock;
 
-use underfoot::internal::{Placement, free_thread_scratch};
+use underfoot::internal::{Paging, free_thread_scratch};
 
 use crate::boundary::*;
 
@@ -61,8 +61,8 @@ fn engine() -> Option<&'static EngineAllocator> {
 }
 
 /// Huge pages come straight from the kernel, so they would pass an engine's allocator by.
-pub fn placement() -> Placement {
-    if engine().is_some() { Placement::Heap } else { Placement::HugePages }
+pub fn paging() -> Paging {
+    if engine().is_some() { Paging::Heap } else { Paging::HugePages }
 }
 
 struct Chosen;

@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use crate::SurfaceId;
+use crate::{NO_SURFACE, SurfaceId};
 
 /// The four heaviest surfaces under a hit. Unlike the winner, it does not jump at a painted edge.
 #[derive(Clone, Copy, Debug, PartialEq, Zeroable)]
@@ -12,6 +12,13 @@ pub struct Blend {
     pub(crate) weights: [f32; 4],
     pub(crate) friction: f32,
     pub(crate) rolling_resistance: f32,
+}
+
+impl Default for Blend {
+    /// A blend of nothing, to fill an array of your own with until a batch does.
+    fn default() -> Self {
+        Self { weights: [0.0; 4], ..Self::of(NO_SURFACE) }
+    }
 }
 
 impl Blend {

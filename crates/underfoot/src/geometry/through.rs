@@ -1,7 +1,8 @@
 //! All that a ray passes through.
 //!
 //! Each crossing is the winner of a [contest](super::contest) among what the ray has not passed yet. Passing the winner also
-//! passes all that tie with it and face the same way.
+//! passes all that tie with it and face the same way. Between those that face opposite ways, fronts and backs take turns, so
+//! that a ray leaves one plank before it enters the next, and enters a two-sided sheet before it leaves it.
 
 use bytemuck::Zeroable;
 use fearless_simd::Level;
@@ -31,15 +32,27 @@ pub(crate) struct Crossed {
     pub contact: Contact,
 }
 
-impl Entry for Crossed {
+/// A crossing that may be the next.
+#[derive(Clone, Copy)]
+pub(crate) struct Candidate {
+    crossed: Crossed,
+    /// It faces the other way from the last crossing, or is a front if there has been none.
+    is_in_turn: bool,
+}
+
+impl Entry for Candidate {
     #[inline(always)]
     fn range(&self) -> [f32; 2] {
-        self.found.range()
+        self.crossed.found.range()
     }
 
     #[inline(always)]
     fn precedes(&self, other: &Self) -> bool {
-        if self.age == other.age { self.found.precedes(&other.found) } else { self.age < other.age }
+        if self.is_in_turn != other.is_in_turn {
+            return self.is_in_turn;
+        }
+        let [this, other] = [&self.crossed, &other.crossed];
+        if this.age == other.age { this.found.precedes(&other.found) } else { this.age < other.age }
     }
 }
 
@@ -52,10 +65,17 @@ pub(crate) struct Progress {
     low: f32,
     /// That of the last crossing's contact.
     distance: f32,
+    /// The last crossing was a front.
+    is_inside: bool,
 }
 
 impl Progress {
-    pub const START: Self = Self { passed: [f32::NEG_INFINITY; 2], low: 0.0, distance: 0.0 };
+    pub const START: Self = Self { passed: [f32::NEG_INFINITY; 2], low: 0.0, distance: 0.0, is_inside: false };
+
+    #[inline(always)]
+    pub fn candidate(&self, crossed: Crossed) -> Candidate {
+        Candidate { crossed, is_in_turn: crossed.contact.front != self.is_inside }
+    }
 
     #[inline(always)]
     pub fn has_passed(&self, found: &Nearest, front: bool) -> bool {
@@ -67,6 +87,7 @@ impl Progress {
     pub fn pass(&mut self, mut crossed: Crossed) -> Crossed {
         self.passed[usize::from(crossed.contact.front)] = crossed.found.high.max(crossed.found.low);
         self.low = crossed.found.low;
+        self.is_inside = crossed.contact.front;
         self.distance = if crossed.contact.distance < self.distance { self.distance } else { crossed.contact.distance };
         crossed.contact.distance = self.distance;
         crossed
@@ -103,8 +124,8 @@ impl Part {
 
     /// The winner of a contest among what this part has met, if no later part can change it.
     #[inline(always)]
-    pub fn settled(self, winner: Option<(Crossed, f32)>) -> Option<Crossed> {
-        winner.filter(|&(_, bound)| bound <= self.to).map(|(crossed, _)| crossed)
+    pub fn settled(self, winner: Option<(Candidate, f32)>) -> Option<Crossed> {
+        winner.filter(|&(_, bound)| bound <= self.to).map(|(candidate, _)| candidate.crossed)
     }
 
     #[inline(always)]

@@ -108,12 +108,6 @@ impl Cast {
         self.width.vector
     }
 
-    /// How many parallel casts stand for its width, if it has one.
-    #[inline]
-    pub fn sample_count(&self) -> Samples {
-        self.width.samples
-    }
-
     /// The one collider that it meets.
     #[inline]
     pub fn collider(&self) -> Option<Collider> {

@@ -4,13 +4,14 @@
 use fearless_simd::Level;
 use underfoot_format::tables::rules_length;
 
+pub use super::explain::explain_crossing;
 pub use super::origin::EffectOrigin;
 pub use super::painting::Painting;
 pub use super::responses::{asks_for_other_surface, asks_for_strength, left_out_by, medium_volumes};
 pub use super::triangle::TriangleInfo;
 pub use super::usage::Usage;
 pub use crate::answer::{CAST_COLUMN_NAMES, COLUMN_NAMES};
-pub use crate::pack::{Check, LentBytes, Placement, copy_pack, pack_in_place, read_pack};
+pub use crate::pack::{Check, LentBytes, Paging, copy_pack, pack_in_place, read_pack};
 pub use crate::resolve::{Batch, JobSystem, LentScratch, Listed, free_thread_scratch};
 pub use crate::world::seed_delta_senders;
 use crate::{ColliderInfo, Pack, World};

@@ -17,7 +17,7 @@ pub(super) struct Line([u8; ALIGN]);
 
 /// Where a copy of a pack goes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Placement {
+pub enum Paging {
     /// Straight from the kernel, for a large pack on Linux. Any other is on the heap.
     HugePages,
     /// Always from the global allocator.
@@ -37,10 +37,10 @@ pub(super) enum Bytes {
 
 impl Bytes {
     #[cfg_attr(not(all(feature = "mmap", target_os = "linux")), expect(unused_variables))]
-    fn filled(length: usize, placement: Placement, fill: impl FnOnce(&mut [u8]) -> io::Result<()>) -> io::Result<Self> {
+    fn filled(length: usize, paging: Paging, fill: impl FnOnce(&mut [u8]) -> io::Result<()>) -> io::Result<Self> {
         // Hits land all over a large pack, and with small pages most would wait for an address to be translated.
         #[cfg(all(feature = "mmap", target_os = "linux"))]
-        if placement == Placement::HugePages && length >= HUGE_PAGE {
+        if paging == Paging::HugePages && length >= HUGE_PAGE {
             let mut map = memmap2::MmapMut::map_anon(length.next_multiple_of(HUGE_PAGE))?;
             // Only advice: a kernel without huge pages refuses it, and the pack works all the same.
             let _ = map.advise(memmap2::Advice::HugePage);
@@ -54,19 +54,19 @@ impl Bytes {
         Ok(Self::Owned(lines, length))
     }
 
-    pub(super) fn copy(mut bytes: &[u8], placement: Placement) -> io::Result<Self> {
-        Self::filled(bytes.len(), placement, |room| bytes.read_exact(room))
+    pub(super) fn copy(mut bytes: &[u8], paging: Paging) -> io::Result<Self> {
+        Self::filled(bytes.len(), paging, |room| bytes.read_exact(room))
     }
 
-    pub(super) fn read(mut file: File, placement: Placement) -> io::Result<Self> {
+    pub(super) fn read(mut file: File, paging: Paging) -> io::Result<Self> {
         let metadata = file.metadata()?;
         if metadata.is_file() {
             let length = usize::try_from(metadata.len()).map_err(io::Error::other)?;
-            return Self::filled(length, placement, |room| file.read_exact(room));
+            return Self::filled(length, paging, |room| file.read_exact(room));
         }
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;
-        Self::copy(&bytes, placement)
+        Self::copy(&bytes, paging)
     }
 
     /// # Safety
@@ -76,7 +76,7 @@ impl Bytes {
     #[allow(unsafe_code)]
     pub(super) unsafe fn map(file: File) -> io::Result<Self> {
         if !file.metadata()?.is_file() {
-            return Self::read(file, Placement::Heap);
+            return Self::read(file, Paging::Heap);
         }
         // SAFETY: the map is read-only, and the caller promises that the file stays as it is.
         let map = unsafe { memmap2::Mmap::map(&file) }?;
@@ -90,7 +90,7 @@ impl Bytes {
     #[cfg(not(feature = "mmap"))]
     #[allow(unsafe_code)]
     pub(super) unsafe fn map(file: File) -> io::Result<Self> {
-        Self::read(file, Placement::Heap)
+        Self::read(file, Paging::Heap)
     }
 
     pub(super) fn as_slice(&self) -> &[u8] {

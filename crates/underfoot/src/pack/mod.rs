@@ -13,7 +13,7 @@ use underfoot_format::rules::Rules;
 use underfoot_format::tables::{self, Tables};
 
 use self::bytes::Bytes;
-pub use self::bytes::{LentBytes, Placement};
+pub use self::bytes::{LentBytes, Paging};
 use crate::Error;
 
 /// How much of a pack is held to its checksums as it is opened.
@@ -57,28 +57,30 @@ self_cell::self_cell! {
 pub struct Pack(Arc<Opened>);
 
 impl Pack {
-    /// Reads a file into memory, and checks it. The file is then free to change.
-    ///
-    /// On Linux that memory is in huge pages where the kernel has them.
+    /// Opens a file and checks it, in the quickest way by which no later change to the file can reach the pack. On every
+    /// system so far, that is to [read](Pack::read) it.
     ///
     /// # Errors
     ///
     /// If the file cannot be read, or is not a whole and sound pack that this release reads. [`Error::kind`] tells which.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        read_pack(path.as_ref(), Placement::HugePages)
+        Self::read(path)
     }
 
-    /// The same as [`Pack::open`].
+    /// Reads a file into memory, checks it and closes it, so that the file is free to change. It is for hot reloading.
+    ///
+    /// On Linux that memory is in huge pages where the kernel has them.
     ///
     /// # Errors
     ///
     /// As [`Pack::open`].
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::open(path)
+        read_pack(path.as_ref(), Paging::HugePages)
     }
 
     /// Maps a file into memory and reads no large table, so that its time does not grow with the level. It is for shipped
-    /// games, whose files an installer has checked. Without the `mmap` feature it reads the file.
+    /// games, whose files an installer has checked. Without the `mmap` feature it reads the file. A pack of version 1
+    /// is checked and converted whole, so bake that again.
     ///
     /// Damage in a large table can give a wrong surface, but never a crash or a hang; [`Pack::verify`] finds it.
     ///
@@ -101,7 +103,7 @@ impl Pack {
     ///
     /// If the bytes are not a whole pack that this release reads. [`Error::kind`] tells which.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        copy_pack(bytes, Placement::HugePages)
+        copy_pack(bytes, Paging::HugePages)
     }
 
     /// Reads bytes in place if they are aligned to 64, and else copies them.
@@ -203,13 +205,13 @@ impl Pack {
 }
 
 /// [`Pack::open`], with a choice of memory.
-pub fn read_pack(path: &Path, placement: Placement) -> Result<Pack, Error> {
-    Pack::from_file(path, |file| Bytes::read(file, placement), Check::Everything)
+pub fn read_pack(path: &Path, paging: Paging) -> Result<Pack, Error> {
+    Pack::from_file(path, |file| Bytes::read(file, paging), Check::Everything)
 }
 
 /// [`Pack::from_bytes`], with a choice of memory.
-pub fn copy_pack(bytes: &[u8], placement: Placement) -> Result<Pack, Error> {
-    Pack::new(Bytes::copy(bytes, placement), None, Check::Everything)
+pub fn copy_pack(bytes: &[u8], paging: Paging) -> Result<Pack, Error> {
+    Pack::new(Bytes::copy(bytes, paging), None, Check::Everything)
 }
 
 /// A pack that is read where it lies. Bytes that are not aligned are an error, and never a copy.

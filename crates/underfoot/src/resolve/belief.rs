@@ -5,7 +5,7 @@ use crate::geometry::Geometry;
 /// In metres. A hit that is within this of the triangle that it names lies on it.
 const LIES_ON: f32 = 1e-3;
 /// Farther off, the number stands unless the hit is this many times nearer to another triangle of the mesh.
-const CLEARLY_NEARER: f32 = 4.0;
+pub(crate) const CLEARLY_NEARER: f32 = 4.0;
 
 /// The squared distances in one pack at which a number is doubted, and at which it is dropped.
 pub(super) struct Belief {

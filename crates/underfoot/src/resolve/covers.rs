@@ -1,20 +1,18 @@
 //! What lies over a collider's own answer: paint, overlays and volumes.
 
-use bytemuck::Zeroable;
-use underfoot_format::bvh::Bounds;
 use underfoot_format::level_axes;
 use underfoot_format::slot::Code;
-use underfoot_format::volume::{Volume, WITH_DESCENDANTS};
 
 use super::observer::Observer;
 use super::site::{Site, Triangle};
+use super::volumes::Volumes;
 use crate::answer::sources::{Cover, Decision, with_covers};
 use crate::geometry::TOUCHING;
 use crate::geometry::nearest::Nearest;
 use crate::geometry::upright::Crossing;
 use crate::world::loaded::LoadedPack;
-use crate::world::patches::{AddedVolume, Patch};
-use crate::{Collider, PatchId, Source, SurfaceId, World};
+use crate::world::patches::Patch;
+use crate::{Collider, Source, SurfaceId, World};
 
 /// An overlay that has an answer at a position.
 #[derive(Clone, Copy)]
@@ -47,52 +45,10 @@ impl<'a> Overlay<'a> {
     }
 }
 
-/// A volume's rank in their order. Those that were added at run time come first, from the newest.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Zeroable)]
-pub(crate) struct VolumeRank(u64);
-
-impl VolumeRank {
-    /// After every volume.
-    pub const LAST: Self = Self(u64::MAX);
-    /// No patch's id is this large.
-    const BAKED: u64 = 1 << 63;
-
-    pub fn added(id: PatchId) -> Self {
-        Self(!id.to_bits() % Self::BAKED)
-    }
-
-    /// `age` is how many loaded packs are older than its own, and `index` its number there.
-    pub fn baked(age: usize, index: u32) -> Self {
-        Self(Self::BAKED | (age as u64) << 32 | u64::from(index))
-    }
-
-    /// The age and the index, unless it was added at run time.
-    pub fn in_pack(self) -> Option<(usize, u32)> {
-        self.0.checked_sub(Self::BAKED).map(|bits| ((bits >> 32) as usize, bits as u32))
-    }
-}
-
 /// Whether paint lies over a decision. A tree is not painted.
 #[inline(always)]
 pub(super) fn takes_paint(under: Decision) -> bool {
     under.source != Source::Tree
-}
-
-/// Whether a pack's volume has a surface in its `replaces`.
-pub(super) fn replaces(world: &World, pack: &LoadedPack, volume: &Volume, under: SurfaceId) -> bool {
-    volume.replaces.of(pack.tables().lists).iter().any(|&entry| {
-        let Some(listed) = pack.surfaces.id(entry & !WITH_DESCENDANTS) else { return false };
-        listed == under || (entry & WITH_DESCENDANTS != 0 && world.rules.descends_from(under, listed))
-    })
-}
-
-/// What the volumes that hold a position say.
-#[derive(Default)]
-pub(crate) struct Volumes {
-    /// The first of them.
-    pub first: Option<VolumeRank>,
-    /// The first that applies, and its surface.
-    pub applied: Option<(VolumeRank, SurfaceId)>,
 }
 
 /// The covers at one position.
@@ -152,13 +108,6 @@ impl<'a> Covers<'a> {
         (is_within & is_on_terrain).then_some(surface)
     }
 
-    /// The surface of a patch that is a volume round the position, and those that it replaces if it is selective.
-    #[inline(always)]
-    pub fn added_volume<'p>(&self, patch: &'p Patch) -> Option<(SurfaceId, Option<&'p [SurfaceId]>)> {
-        let Patch::Volume(AddedVolume { shape, surface, replaces }) = patch else { return None };
-        shape.holds(self.world.absolute(self.position), self.rounding()).then_some((*surface, replaces.as_deref()))
-    }
-
     fn highest_overlay(&self) -> Option<Overlay<'a>> {
         let mut highest = Nearest::NOTHING;
         let mut winner = None;
@@ -175,69 +124,6 @@ impl<'a> Covers<'a> {
             }
         }
         winner
-    }
-
-    /// One that `replaces` looks at what the volumes after it and all the other sources would answer, so they are applied
-    /// from the last that matters to the first.
-    fn volumes(&self, under: SurfaceId) -> Volumes {
-        let mut volumes = Volumes::default();
-        let mut any_is_selective = false;
-        self.visit_volumes(under, |rank, surface, replaces| {
-            volumes.first = Some(volumes.first.map_or(rank, |first| first.min(rank)));
-            any_is_selective |= replaces.is_some();
-            if replaces.is_none() && volumes.applied.is_none_or(|(first, _)| rank < first) {
-                volumes.applied = Some((rank, surface));
-            }
-        });
-        while any_is_selective && let Some(earlier) = self.last_to_replace(volumes.applied, under) {
-            volumes.applied = Some(earlier);
-        }
-        volumes
-    }
-
-    /// Of the selective volumes before the one `applied` so far, the last that replaces the surface so far.
-    fn last_to_replace(
-        &self,
-        applied: Option<(VolumeRank, SurfaceId)>,
-        under: SurfaceId,
-    ) -> Option<(VolumeRank, SurfaceId)> {
-        let mut last = None;
-        self.visit_volumes(applied.map_or(under, |(_, surface)| surface), |rank, surface, replaces| {
-            if replaces == Some(true) && applied.is_none_or(|(after, _)| rank < after) {
-                last = last.max(Some((rank, surface)));
-            }
-        });
-        last
-    }
-
-    /// Calls `visit` with each volume that holds the position: its rank, its surface and, if it is selective, whether it
-    /// replaces `under`.
-    fn visit_volumes(&self, under: SurfaceId, mut visit: impl FnMut(VolumeRank, SurfaceId, Option<bool>)) {
-        let point = self.world.absolute(self.position);
-        let rounding = self.rounding();
-        self.world.patches.visit(point, rounding, |id, patch| {
-            if let Some((surface, replaces)) = self.added_volume(patch) {
-                visit(VolumeRank::added(id), surface, replaces.map(|all| all.contains(&under)));
-            }
-        });
-        for (age, pack) in self.world.packs.iter().enumerate() {
-            let tables = pack.tables();
-            let near = Bounds::near(pack.geometry.in_pack(self.position), rounding);
-            tables.visit(&tables.level().volumes, &near, |index| {
-                if let Some((volume, surface)) = self.baked_volume(pack, index) {
-                    let replaces = || replaces(self.world, pack, volume, under);
-                    visit(VolumeRank::baked(age, index), surface, (volume.selective != 0).then(replaces));
-                }
-            });
-        }
-    }
-
-    /// One of a pack's volumes and its surface, if it holds the position.
-    #[inline(always)]
-    pub fn baked_volume(&self, pack: &'a LoadedPack, index: u32) -> Option<(&'a Volume, SurfaceId)> {
-        let volume = pack.tables().volumes.get(index as usize)?;
-        let surface = pack.surfaces.id(volume.surface)?;
-        volume.shape.holds(self.world.absolute(self.position), self.rounding()).then_some((volume, surface))
     }
 
     /// No less than the [rounding](Self::rounding) along any axis.

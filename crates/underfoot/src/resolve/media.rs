@@ -2,9 +2,10 @@
 
 use underfoot_format::bvh::Bounds;
 
-use super::covers::{Covers, Overlay, VolumeRank, replaces};
+use super::covers::{Covers, Overlay};
 use super::observer::Observer;
 use super::occupied::Occupied;
+use super::volumes::{VolumeRank, replaces};
 use crate::geometry::nearest::Nearest;
 use crate::geometry::upright::Crossing;
 use crate::world::loaded::LoadedPack;
@@ -23,8 +24,8 @@ pub(super) struct Media<'a> {
     pub position: [f32; 3],
     /// The hit's collider, whose own medium it is not in.
     pub collider: Option<Collider>,
-    /// Before conditions.
-    pub ground: SurfaceId,
+    /// Before conditions. A miss has none.
+    pub ground: Option<SurfaceId>,
 }
 
 /// Whether the occupancy grids leave room for a medium at a position.
@@ -98,7 +99,7 @@ impl<'a> Media<'a> {
         self.world.patches.visit(point, rounding, |id, patch| {
             if let Patch::MediumVolume(volume) = patch
                 && newest.is_none_or(|(rank, _)| VolumeRank::added(id) < rank)
-                && volume.replaces.as_ref().is_none_or(|listed| listed.contains(&self.ground))
+                && volume.replaces.as_ref().is_none_or(|listed| self.ground.is_some_and(|on| listed.contains(&on)))
                 && volume.shape.holds(point, rounding)
             {
                 let depth = volume.shape.depth_at(point, self.world.up);
@@ -114,7 +115,7 @@ impl<'a> Media<'a> {
         let surface = pack.surfaces.id(volume.surface)?;
         let point = self.world.absolute(self.position);
         let counts = volume.shape.holds(point, self.covers().rounding())
-            && (volume.selective == 0 || replaces(self.world, pack, volume, self.ground));
+            && (volume.selective == 0 || self.ground.is_some_and(|on| replaces(self.world, pack, volume, on)));
         counts.then(|| InMedium { surface, depth: volume.shape.depth_at(point, self.world.up) })
     }
 

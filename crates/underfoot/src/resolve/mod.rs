@@ -6,7 +6,7 @@
 //! arithmetic, operation for operation, so they agree to the last bit on any processor.
 
 mod batch;
-mod belief;
+pub(crate) mod belief;
 pub(crate) mod blend;
 pub(crate) mod cast;
 pub(crate) mod covers;
@@ -20,6 +20,7 @@ pub(crate) mod texel;
 pub(crate) mod through;
 pub(crate) mod tread;
 mod uniform;
+pub(crate) mod volumes;
 
 pub use self::batch::{Batch, JobSystem, LentScratch, Listed, Scratch, free_thread_scratch};
 pub use self::through::{Crossings, MAX_CROSSINGS};

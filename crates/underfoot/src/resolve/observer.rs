@@ -1,7 +1,8 @@
 //! A window on the single-hit path.
 
-use super::covers::{Overlay, VolumeRank, Volumes};
+use super::covers::Overlay;
 use super::site::Site;
+use super::volumes::{VolumeRank, Volumes};
 use crate::SurfaceId;
 use crate::answer::sources::{Decision, Own};
 use crate::geometry::nearest::Nearest;

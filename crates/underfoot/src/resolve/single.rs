@@ -89,9 +89,10 @@ pub(super) fn answer_at<'a>(
     let is_valid = decision.source != Source::Invalid;
     let flags = if is_valid { pack.route(collider).flags | pack.route(own.owner).flags } else { 0 };
     let is_enclosed = flags & Record::SHELTERED != 0;
-    let roof = RoofRange::of(world, pack)
-        .filter(|_| is_valid && !is_enclosed)
-        .and_then(|range| roof::over(world, &range.ray(world, pack, collider, hit.position, triangle)?));
+    let is_in_the_open = is_valid && !is_enclosed;
+    let roof_range = if is_in_the_open { RoofRange::of(world, pack) } else { None };
+    let roof =
+        roof_range.and_then(|range| roof::over(world, &range.ray(world, pack, collider, hit.position, triangle)?));
     if let Some((pack, collider)) = roof {
         observer.roof(pack, collider);
     }
@@ -119,8 +120,8 @@ pub(super) fn answer_at<'a>(
         answer.friction = rules.weathered(ground, sheltered, |of| rules.responses.of(of, hit.impact).friction);
         answer.rolling_resistance = rules.weathered(ground, sheltered, |of| rules.responses.rolling_resistance(of));
     }
-    if world.has_media() && is_valid && !is_enclosed {
-        add_medium(world, hit, ground, &mut answer, observer);
+    if world.has_media() && is_in_the_open {
+        add_medium(world, hit, Some(ground), &mut answer, observer);
     }
     if answer.medium.is_some() || !rules.variants.is_empty() {
         answer.effect = world.effect_in(surface, &circumstances(hit, &answer));
@@ -136,7 +137,7 @@ pub(super) fn miss<'a>(world: &'a World, end: Hit, observer: &mut impl Observer<
     answered.answer = Answer { source: Source::Miss, effect: None, decals: false, ..answered.answer };
     observer.decided(Decision { surface: answered.ground, source: Source::Miss }, false);
     if world.has_media() {
-        add_medium(world, end, answered.ground, &mut answered.answer, observer);
+        add_medium(world, end, None, &mut answered.answer, observer);
     }
     answered
 }
@@ -144,7 +145,7 @@ pub(super) fn miss<'a>(world: &'a World, end: Hit, observer: &mut impl Observer<
 fn add_medium<'a>(
     world: &'a World,
     hit: Hit,
-    ground: SurfaceId,
+    ground: Option<SurfaceId>,
     answer: &mut Answer,
     observer: &mut impl Observer<'a>,
 ) {

@@ -19,15 +19,9 @@ impl World {
     /// allocates nothing, and each crossing is looked for only when it is asked for.
     ///
     /// Those that tie and face the same way count once. A cast with a width goes by its middle line.
-    ///
-    /// # Errors
-    ///
-    /// If the cast is invalid, with the answer that [`World::answer_cast`] gives to such a cast.
-    pub fn crossings(&self, cast: Cast) -> Result<Crossings<'_>, Answer> {
-        match Passage::of(self, cast) {
-            Ok(passage) => Ok(Crossings { cast, passage }),
-            Err(why) => Err(cast::answer_met(self, cast, Err(why), &mut ()).answered.answer),
-        }
+    /// An invalid cast has none: see [`Crossings::invalid`].
+    pub fn crossings(&self, cast: Cast) -> Crossings<'_> {
+        Crossings { world: self, cast, passage: Passage::of(self, cast) }
     }
 }
 
@@ -35,16 +29,25 @@ impl World {
 #[derive(Clone)]
 #[must_use]
 pub struct Crossings<'a> {
+    world: &'a World,
     cast: Cast,
-    passage: Passage<'a>,
+    passage: Result<Passage<'a>, Invalid>,
+}
+
+impl Crossings<'_> {
+    /// If the cast is invalid, the answer that [`World::answer_cast`] gives to such a cast.
+    pub fn invalid(&self) -> Option<Answer> {
+        let why = *self.passage.as_ref().err()?;
+        Some(cast::answer_met(self.world, self.cast, Err(why), &mut ()).answered.answer)
+    }
 }
 
 impl Iterator for Crossings<'_> {
     type Item = (Answer, Contact);
 
     fn next(&mut self) -> Option<Self::Item> {
-        let met = self.passage.next()?;
-        let outcome = cast::answer_met(self.passage.world, self.cast, Ok(Some(met)), &mut ());
+        let met = self.passage.as_mut().ok()?.next()?;
+        let outcome = cast::answer_met(self.world, self.cast, Ok(Some(met)), &mut ());
         Some((outcome.answered.answer, met.contact))
     }
 }
@@ -100,7 +103,8 @@ impl<'a> Passage<'a> {
                 for (age, pack) in (0..).zip(world.packs.iter()) {
                     let Some(filter) = self.aim.filter_in(pack) else { continue };
                     pack.geometry.visit_part(world.level, ray, filter, part, &self.progress, &mut |found, contact| {
-                        contest.enter(Crossed { age, pack: pack.handles.pack_index() as u32, found, contact });
+                        let crossed = Crossed { age, pack: pack.handles.pack_index() as u32, found, contact };
+                        contest.enter(self.progress.candidate(crossed));
                     });
                 }
             });

@@ -30,7 +30,7 @@ impl Stored for Cast {
         writer.put(&self.position());
         writer.put(&self.vector());
         writer.put(&self.width());
-        writer.put(&self.sample_count().0);
+        writer.put(&self.width.samples.0);
         writer.put(&self.collider());
         writer.put(&self.skipped());
         writer.put(&self.impact_id());

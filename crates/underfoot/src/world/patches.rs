@@ -112,6 +112,10 @@ impl Patches {
         self.bvh.is_empty()
     }
 
+    pub fn len(&self) -> usize {
+        self.index_of.len()
+    }
+
     #[inline]
     pub fn has_media(&self) -> bool {
         self.media > 0

@@ -110,7 +110,7 @@ fn answer_crossings(world: &World, cells: &[&str]) -> Vec<String> {
         format!("{way} {} at {:.3}", name(world, answer.surface), contact.distance)
     };
     let batched: Vec<_> = (0..ROWS).filter_map(|row| batch.get(row).zip(batch.contact(row))).map(show).collect();
-    let single: Vec<_> = world.crossings(cast).into_iter().flatten().map(show).collect();
+    let single: Vec<_> = world.crossings(cast).map(show).collect();
     vec![batched.join("; "), single.join("; ")]
 }
 

@@ -51,7 +51,7 @@ mod bullet {
     fn shoot(world: &World) -> Result<(), underfoot::Error> {
         let stopping = world.key::<f64>("stopping")?;
         let shot = Cast::at([-1.0, 1.0, 0.0]).along([0.0, 0.0, 100.0]);
-        let mut crossings = world.crossings(shot).expect("the cast is valid").peekable();
+        let mut crossings = world.crossings(shot).peekable();
 
         let mut energy = 5.0;
         let mut entered = Vec::new();

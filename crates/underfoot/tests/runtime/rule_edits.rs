@@ -94,6 +94,25 @@ fn volumes_come_and_go_and_the_newest_comes_first() {
 }
 
 #[test]
+fn each_of_a_stack_of_selective_volumes_sees_what_those_after_it_leave() {
+    // Among many others a stack is searched, and alone it is gone through in order.
+    for bystanders in [0, 500] {
+        let mut world = yard::world();
+        let cycle = ["wood", "ice", "mud"].map(|name| world.surface(name).unwrap());
+        let dirt = world.surface("dirt").unwrap();
+        for _ in 0..bystanders {
+            world.add_volume(&Volume::sphere(dirt, OAK, 0.1)).unwrap();
+        }
+        for step in 0..20 {
+            let [under, next] = [cycle[step % 3], cycle[(step + 1) % 3]];
+            world.add_volume(&Volume::sphere(next, PLANKS, 1.0).replacing([under])).unwrap();
+            world.add_volume(&Volume::sphere(dirt, PLANKS, 1.0).replacing([under])).unwrap();
+            assert_eq!(says(&world, PLANKS, None), format!("{} by volume", world.surface_info(next).name()));
+        }
+    }
+}
+
+#[test]
 fn volumes_and_paint_of_any_size_and_distance_hold_their_centres() {
     let mut world = yard::world();
     let (ice, lawn) = (world.surface("ice").unwrap(), world.collider("Lawn").unwrap());

@@ -2,6 +2,7 @@
 
 use std::hint::black_box;
 
+use underfoot::internal::explain_crossing;
 use underfoot::{AnswerColumns, Answers, Casts, Collider, Hits, Pack, Scratch, SurfaceId, World};
 
 use crate::agreement::{assert_columns, everything, one_by_one};
@@ -57,7 +58,7 @@ fn no_call_needs_more_than_32_kib_of_stack() {
         on_a_small_stack(|| world.cast(&wide, &mut answers));
         on_a_small_stack(|| world.cast_through(&wide, 4, &mut answers)).unwrap();
         for cast in wide.iter().take(60) {
-            on_a_small_stack(|| drop(black_box((world.explain_cast(cast), world.explain_crossing(cast, 1)))));
+            on_a_small_stack(|| drop(black_box((world.explain_cast(cast), explain_crossing(&world, cast, 1)))));
         }
     });
 }

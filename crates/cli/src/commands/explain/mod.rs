@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 use underfoot::explain::{ConfigLine, Explanation, Finding, SampleInfo, VariantStep};
+use underfoot::internal::explain_crossing;
 use underfoot::{Cast, Collider, ColliderInfo, EffectId, Hit, NO_TRIANGLE, Samples, SurfaceId, World};
 
 use crate::commands::reference;
@@ -98,7 +99,7 @@ pub(crate) fn run(args: &Args) -> Outcome {
         args.along.map_or(cast, |vector| cast.along(vector.map(|part| part as f32)))
     });
     let story = match (cast, args.crossing) {
-        (Some(cast), Some(crossing)) => world.explain_crossing(cast, crossing - 1),
+        (Some(cast), Some(crossing)) => explain_crossing(&world, cast, crossing - 1),
         (Some(cast), None) => world.explain_cast(cast),
         (None, _) => world.explain(
             Hit::at(position).on(collider).triangle(triangle).impact(impact).strength(args.strength).with(with),

@@ -4,6 +4,7 @@ use underfoot_format::NONE;
 
 use super::recorder::Recorder;
 use crate::geometry::nearest::ANYWHERE;
+use crate::resolve::belief::CLEARLY_NEARER;
 use crate::resolve::observer::{Invalid, TriangleCheck};
 use crate::resolve::site::{Site, Triangle};
 use crate::{Collider, ColliderInfo, ColliderKind, Contact, Hit, NO_TRIANGLE, World};
@@ -170,7 +171,8 @@ fn describe_check(site: &Site, said: u32, check: TriangleCheck) -> (Finding, Str
         }
         TriangleCheck::NearerToAnother => {
             let far = distance();
-            (Finding::TooFar, format!("triangle {said} is {far:.3} away, and another is four times nearer, {NEAREST}"))
+            let other = format!("another is {CLEARLY_NEARER} times nearer");
+            (Finding::TooFar, format!("triangle {said} is {far:.3} away, and {other}, {NEAREST}"))
         }
         TriangleCheck::TooFar => {
             let far = distance();

@@ -1,6 +1,7 @@
 //! Why a hit has its answer: the types of [`World::explain`], for debug views and tools.
 
-// A `Recorder` watches the single-hit path answer the hit. The rest puts what it saw into words, and decides nothing.
+// A `Recorder` watches the single-hit path answer the hit. The rest puts what it saw into words. Effects and decals come
+// from tables that keep no reasons, so theirs are worked out afterwards, and the tests hold them to the answer.
 
 mod effects;
 mod finding;
@@ -154,14 +155,6 @@ impl World {
         Explanation { blend, samples: samples::of(self, cast), ..self.tell_of_cast(&outcome, 0, &seen) }
     }
 
-    /// As [`World::explain`], for one of a cast's [crossings](World::crossings), counted from 0. Past the last, it is a miss.
-    pub fn explain_crossing(&self, cast: Cast, index: usize) -> Explanation<'_> {
-        let mut seen = Recorder::new(self);
-        let met = Passage::of(self, cast).map(|mut passage| passage.nth(index));
-        let outcome = resolve::cast::answer_met(self, cast, met, &mut seen);
-        self.tell_of_cast(&outcome, index, &seen)
-    }
-
     fn tell_of_cast<'a>(&'a self, outcome: &Outcome, crossing: usize, seen: &Recorder<'a>) -> Explanation<'a> {
         let found = finding::describe_cast(self, outcome.hit, outcome.contact, crossing, seen);
         Explanation { contact: outcome.contact, ..self.tell(outcome.hit, &outcome.answered, found, seen) }
@@ -169,8 +162,8 @@ impl World {
 
     fn tell<'a>(&'a self, hit: Hit, answered: &Answered, found: Found<'a>, seen: &Recorder<'a>) -> Explanation<'a> {
         let answer = answered.answer;
-        let own_impact = hit.impact.filter(|impact| impact.index() < self.impacts().len());
-        let impact = own_impact.or(self.fallback_impact());
+        let own_impact = self.rules.known_impact(hit.impact);
+        let impact = self.rules.impact_or_fallback(hit.impact);
         let conditions = &self.rules.catalog.conditions;
         let swap = seen.decision.and_then(|decision| self.rules.conditions.swap_of(decision.surface, false));
         let condition = swap.map(|swap| swap.condition);
@@ -180,7 +173,7 @@ impl World {
         let has_effects = answer.source != Source::Miss;
         let given = single::circumstances(hit, &answer);
         let muffled = self.rules.is_muffled(&given);
-        let found_effect = self.effect_of(answer.surface, hit.impact).filter(|_| has_effects && !muffled);
+        let found_effect = if has_effects && !muffled { self.effect_of(answer.surface, hit.impact) } else { None };
         let medium_effect = answer.medium.and_then(|medium| self.rules.unborrowed_effect(medium, hit.impact));
         let (medium_reason, medium_line) = medium::reason(self, seen, &answer);
         Explanation {
@@ -206,10 +199,10 @@ impl World {
             variants: effects::variants(self, found_effect, &given),
             medium_variants: effects::variants(self, medium_effect, &given),
             impact,
-            effect_search: impact
-                .filter(|_| has_effects)
-                .map(|impact| effects::search(self, answer.surface, impact))
-                .unwrap_or_default(),
+            effect_search: match impact {
+                Some(impact) if has_effects => effects::search(self, answer.surface, impact),
+                _ => Vec::new(),
+            },
             decals_reason: decals_reason(self, seen, answer, own_impact),
             sources: seen.sources(),
             uv: seen.uv(),
@@ -218,9 +211,19 @@ impl World {
     }
 }
 
+/// As [`World::explain`], for one of a cast's [crossings](World::crossings), counted from 0. Past the last, it is a miss.
+pub fn explain_crossing(world: &World, cast: Cast, index: usize) -> Explanation<'_> {
+    let mut seen = Recorder::new(world);
+    let met = Passage::of(world, cast).map(|mut passage| passage.nth(index));
+    let outcome = resolve::cast::answer_met(world, cast, met, &mut seen);
+    world.tell_of_cast(&outcome, index, &seen)
+}
+
 fn decals_reason(world: &World, seen: &Recorder, answer: Answer, impact: Option<ImpactId>) -> String {
-    let mut sites = [seen.hit, seen.owner].into_iter().flatten().filter(|_| seen.invalid.is_none());
-    if let Some(site) = sites.find(|site| site.pack.route(site.collider).flags & Record::NO_DECALS != 0) {
+    let mut sites = [seen.hit, seen.owner].into_iter().flatten();
+    if seen.invalid.is_none()
+        && let Some(site) = sites.find(|site| site.pack.route(site.collider).flags & Record::NO_DECALS != 0)
+    {
         return format!("`{}` forbids them", site.pack.name(site.collider));
     }
     let reason = match FallbackUse::of(answer.source, world.rules.responses.of(answer.surface, impact)) {

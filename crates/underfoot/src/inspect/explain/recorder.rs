@@ -4,9 +4,10 @@ use super::sources::{self, Told};
 use super::{LayerInfo, SourceStep};
 use crate::answer::sources::{Cover, Decision, Own, Step};
 use crate::geometry::nearest::Nearest;
-use crate::resolve::covers::{Overlay, VolumeRank, Volumes};
+use crate::resolve::covers::Overlay;
 use crate::resolve::observer::{Invalid, Observer, TriangleCheck};
 use crate::resolve::site::Site;
+use crate::resolve::volumes::{VolumeRank, Volumes};
 use crate::world::loaded::LoadedPack;
 use crate::{Collider, Source, SurfaceId, World};
 

@@ -7,9 +7,10 @@ use underfoot_format::texel::Texturing;
 use super::recorder::Recorder;
 use super::{ConfigLine, LayerInfo};
 use crate::answer::sources::Own;
-use crate::resolve::covers::{Overlay, VolumeRank, Volumes};
+use crate::resolve::covers::Overlay;
 use crate::resolve::site::Site;
 use crate::resolve::texel::{TexelPoint, on_atlas, on_mask};
+use crate::resolve::volumes::{VolumeRank, Volumes};
 use crate::world::loaded::LoadedPack;
 use crate::{Source, SurfaceId, World};
 

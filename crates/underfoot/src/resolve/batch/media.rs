@@ -8,9 +8,9 @@ use super::stages::{Decided, PackHits};
 use crate::geometry::batch::Search;
 use crate::geometry::nearest::Nearest;
 use crate::geometry::upright::Crossing;
-use crate::resolve::covers::VolumeRank;
 use crate::resolve::media::{InMedium, Media};
 use crate::resolve::occupied::Occupied;
+use crate::resolve::volumes::VolumeRank;
 use crate::simd::{List, PerHit};
 use crate::{Collider, Source, World};
 
@@ -67,7 +67,7 @@ impl FoundMedia {
             world,
             position: hits.positions[hit as usize],
             collider: Collider::from_bits(hits.handles[hit as usize]),
-            ground: decided.footings[hit as usize].surface,
+            ground: (decided.sources[hit as usize] != Source::Miss).then_some(decided.footings[hit as usize].surface),
         };
         self.list.retain(|hit| {
             self.ranks[hit] = VolumeRank::LAST;

@@ -194,7 +194,9 @@ impl Through {
             }
             while !drawn.is_full(cast) {
                 let ahead = || met.of(cast).filter(|it| !progress.has_passed(&it.found, it.contact.front));
-                let winner = Contest::run(ray.length, |contest| ahead().for_each(|&crossed| contest.enter(crossed)));
+                let winner = Contest::run(ray.length, |contest| {
+                    ahead().for_each(|&crossed| contest.enter(progress.candidate(crossed)))
+                });
                 let Some(crossed) = legs.parts[cast].settled(winner) else { break };
                 drawn.push(world, aims, cast, &progress.pass(crossed));
             }

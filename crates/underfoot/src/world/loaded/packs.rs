@@ -26,7 +26,7 @@ impl Packs {
 
     /// The packs that the game has loaded, oldest first.
     #[inline]
-    pub fn iter(&self) -> impl Iterator<Item = &LoadedPack> + Clone {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &LoadedPack> + Clone {
         self.order.iter().filter_map(|&index| self.get(index.into()))
     }
 

@@ -21,9 +21,19 @@ impl WorldRules {
     /// What the first step of the search for an effect finds.
     #[inline(always)]
     pub fn unborrowed_effect(&self, surface: SurfaceId, impact: Option<ImpactId>) -> Option<EffectId> {
-        let impact = impact.filter(|impact| impact.index() < self.catalog.impacts.items.len());
-        let response = self.responses.of(surface, impact.or(self.fallback_impact()));
-        response.effect().filter(|_| !response.is_borrowed())
+        let response = self.responses.of(surface, self.impact_or_fallback(impact));
+        if response.is_borrowed() { None } else { response.effect() }
+    }
+
+    /// An impact of another world counts as none.
+    #[inline(always)]
+    pub fn known_impact(&self, impact: Option<ImpactId>) -> Option<ImpactId> {
+        impact.filter(|impact| impact.index() < self.catalog.impacts.items.len())
+    }
+
+    #[inline(always)]
+    pub fn impact_or_fallback(&self, impact: Option<ImpactId>) -> Option<ImpactId> {
+        self.known_impact(impact).or(self.fallback_impact())
     }
 
     /// Whether the medium is so deep that the ground has no effect and takes no decal.

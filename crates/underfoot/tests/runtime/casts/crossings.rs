@@ -1,5 +1,6 @@
 //! Crossings are those of brute force, singly and in batches.
 
+use underfoot::internal::explain_crossing;
 use underfoot::internal::on_each_instruction_set;
 use underfoot::{
     Answer, AnswerColumns, Answers, Cast, Casts, Contact, ErrorKind, MAX_CROSSINGS, NO_TRIANGLE, Scratch, Source,
@@ -18,13 +19,14 @@ type Row = (Answer, Option<Contact>);
 
 /// A cast's `most` rows, from the single calls.
 fn rows_of(world: &World, cast: Cast, most: usize) -> Vec<Row> {
-    let crossings = match world.crossings(cast) {
-        Ok(crossings) => crossings.take(most).map(|(answer, contact)| (answer, Some(contact))),
-        Err(invalid) => return vec![(invalid, None); most],
-    };
-    let mut rows: Vec<Row> = crossings.collect();
+    let crossings = world.crossings(cast);
+    if let Some(invalid) = crossings.invalid() {
+        assert_eq!(crossings.count(), 0);
+        return vec![(invalid, None); most];
+    }
+    let mut rows: Vec<Row> = crossings.take(most).map(|(answer, contact)| (answer, Some(contact))).collect();
     if rows.len() < most {
-        let miss = world.explain_crossing(cast, rows.len()).answer;
+        let miss = explain_crossing(world, cast, rows.len()).answer;
         assert_eq!(miss.source, Source::Miss);
         rows.resize(most, (miss, None));
     }
@@ -54,7 +56,7 @@ fn says(world: &World, cast: Cast) -> String {
         let collider = world.collider_info(answer.collider.unwrap()).unwrap().name();
         format!("{collider} {} {}", if contact.front { "front" } else { "back" }, contact.distance)
     };
-    world.crossings(cast).unwrap().map(tell).collect::<Vec<_>>().join(", ")
+    world.crossings(cast).map(tell).collect::<Vec<_>>().join(", ")
 }
 
 /// Through the edge that two of the floor's triangles share, and then the lawn.
@@ -79,12 +81,31 @@ fn those_that_tie_count_once_unless_they_face_opposite_ways() {
     world.spawn(floor, Transform::at([10.0, 3.0, 10.0])).unwrap();
     world.load(yard::pack()).unwrap();
     assert_eq!(says(&world, shot()), "Floor front 2, Lawn front 5");
-    assert_eq!(world.crossings(shot()).unwrap().next().unwrap().0.collider, Some(floor));
+    assert_eq!(world.crossings(shot()).next().unwrap().0.collider, Some(floor));
 
     world.spawn(floor, Transform::new([10.0, 3.0, 10.0], [0.0, 0.0, 0.0, 1.0], [1.0, -1.0, 1.0])).unwrap();
-    let sides: Vec<_> =
-        world.crossings(shot()).unwrap().map(|(_, contact)| (contact.distance, contact.front)).collect();
+    let sides: Vec<_> = world.crossings(shot()).map(|(_, contact)| (contact.distance, contact.front)).collect();
     assert_eq!(sides, [(2.0, true), (2.0, false), (5.0, true)]);
+}
+
+#[test]
+fn fronts_and_backs_that_tie_take_turns_from_either_side() {
+    // Each of these is the floor's mesh, at a height, facing up or down.
+    let sheet = [(8.0, 1.0), (8.0, -1.0)];
+    let touching_planks = [(9.0, 1.0), (8.0, -1.0), (8.0, 1.0), (7.0, -1.0)];
+    for faces in [&sheet[..], &touching_planks] {
+        let mut world = yard::world();
+        let floor = world.collider("Floor").unwrap();
+        for &(height, up) in faces {
+            world.spawn(floor, Transform::new([10.0, height, 10.0], [0.0, 0.0, 0.0, 1.0], [1.0, up, 1.0])).unwrap();
+        }
+        for (start, length) in [(10.0, -4.0), (6.0, 4.0)] {
+            let cast = Cast::at([11.0, start, 11.0]).along([0.0, length, 0.0]);
+            assert_batch(&world, &[cast; 3], 8);
+            let sides: Vec<bool> = world.crossings(cast).map(|(_, contact)| contact.front).collect();
+            assert_eq!(sides, [true, false].repeat(faces.len() / 2), "from {start}");
+        }
+    }
 }
 
 #[test]
@@ -115,7 +136,11 @@ fn batches_equal_single_calls_and_the_first_crossing_is_the_plain_cast() {
         let level = if seed < 2 { Level::crowded(seed) } else { Level::random(800 + seed) };
         let (world, casts) = play(level, r, 600);
         for &cast in &casts {
-            assert_eq!(rows_of(&world, cast, 1), [world.answer_cast(cast)], "{cast:?}");
+            let [first, plain] = [rows_of(&world, cast, 1)[0], world.answer_cast(cast)];
+            let has_front_before_back = first.1.zip(plain.1).is_some_and(|(first, plain)| {
+                first.front && !plain.front && (first.distance - plain.distance).abs() < 0.1
+            });
+            assert!(first == plain || has_front_before_back, "{cast:?}: {first:?} and {plain:?}");
         }
         let casts: Vec<Cast> = casts.into_iter().map(|cast| widened(r, cast)).collect();
         assert_batch(&world, &casts, [8, 3, 1, 2][seed as usize % 4]);
@@ -152,7 +177,7 @@ fn hold_to_brute_force(met: &mut Met, played: &Played, shots: &[(level::Contact,
     assert_batch(world, &shots.iter().map(|&(_, cast)| cast).collect::<Vec<_>>(), 6);
     for &(aim, cast) in shots.iter().filter(|_| level.geometry) {
         let ray = ray_of(played, cast);
-        let crossings: Vec<(Answer, Contact)> = world.crossings(cast).unwrap().collect();
+        let crossings: Vec<(Answer, Contact)> = world.crossings(cast).collect();
         let context = || format!("{ray:?} gives {:#?}", crossings.iter().map(|it| it.1).collect::<Vec<_>>());
         for passing in ray.passings(level) {
             let is_it = |(_, contact): &(Answer, Contact)| {
@@ -166,7 +191,7 @@ fn hold_to_brute_force(met: &mut Met, played: &Played, shots: &[(level::Contact,
             let object = object_of(played, answer.collider);
             let there =
                 level::Contact { position: played.in_level(contact.point), object, triangle: contact.triangle, ..aim };
-            met.answers.hold_answer(played, there, answer, world.explain_crossing(cast, at).blend);
+            met.answers.hold_answer(played, there, answer, explain_crossing(world, cast, at).blend);
 
             let before = &crossings[..at];
             assert!(before.iter().all(|(_, earlier)| earlier.distance <= contact.distance), "{}", context());
@@ -230,7 +255,7 @@ fn crossings_of_several_packs_are_those_of_brute_force_in_each() {
         let casts: Vec<Cast> = shots(&first, r).into_iter().map(anywhere).collect();
         assert_batch(&both, &casts, 8);
         for cast in casts.into_iter().filter(|_| first.level.geometry) {
-            let contacts = |world: &World| world.crossings(cast).unwrap().map(|it| it.1).collect::<Vec<_>>();
+            let contacts = |world: &World| world.crossings(cast).map(|it| it.1).collect::<Vec<_>>();
             let all = contacts(&both);
             let apart = [contacts(&first.world), contacts(&second.world)];
             let is_of_either = |it: &Contact| apart.iter().flatten().any(|own| own.point == it.point);

@@ -39,7 +39,7 @@ fn assert_crossings_agree(world: &World, casts: &[Cast]) {
     let mut answers = Answers::new();
     world.cast_through(&casts.iter().copied().collect::<Casts>(), 2, &mut answers).unwrap();
     for (index, &cast) in casts.iter().enumerate() {
-        let first = world.crossings(cast).unwrap().next().map_or(world.answer_cast(cast).0, |(answer, _)| answer);
+        let first = world.crossings(cast).next().map_or(world.answer_cast(cast).0, |(answer, _)| answer);
         assert_eq!(answers.get(2 * index), Some(first), "{cast:?}");
     }
 }

@@ -1,4 +1,4 @@
-use underfoot::{Cast, Hit, Source, Transform, Volume, World};
+use underfoot::{Answers, Cast, Casts, Hit, Source, Transform, Volume, World};
 use underfoot_bake::Builder;
 
 use super::{RULES, answer, effect_name, pack_of, set_amount, world};
@@ -100,6 +100,21 @@ fn a_miss_has_the_medium_of_its_end() {
     let (swimming, contact) = world.answer_cast(Cast::at([11.0, 1.25, 10.5]).along([0.0, -0.75, 0.0]));
     assert_eq!((swimming.source, contact, swimming.depth, swimming.effect), (Source::Miss, None, 0.5, None));
     assert_eq!(effect_name(&world, swimming.medium_effect), "splash/wading");
+}
+
+#[test]
+fn a_miss_is_in_no_volume_that_asks_for_a_ground() {
+    let mut world = world();
+    let [reeds, oil] = ["reeds", "oil"].map(|name| world.surface(name).unwrap());
+    let in_the_air = [100.0, 50.0, 100.0];
+    world.add_volume(&Volume::sphere(oil, in_the_air, 9.0).medium()).unwrap();
+    world.add_volume(&Volume::sphere(reeds, in_the_air, 9.0).medium().replacing(world.surfaces())).unwrap();
+    let cast = Cast::at(in_the_air);
+    let mut answers = Answers::new();
+    world.cast(&[cast; 9].into_iter().collect::<Casts>(), &mut answers);
+    for found in [world.answer_cast(cast).0, answers.get(8).unwrap()] {
+        assert_eq!((found.source, found.medium), (Source::Miss, Some(oil)));
+    }
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::yard::{self, RULES, SLABS};
 const CENTER: DVec3 = DVec3::new(34.0, 2.0, 11.0);
 
 /// The yard after some edits, and after some more.
-fn edited_twice() -> [World; 2] {
+pub(super) fn edited_twice() -> [World; 2] {
     let r = &mut Random::new(3);
     let mut world = World::new(yard::variant(RULES, &SLABS, "m1"));
     let mut editor = Editor { center: CENTER, ..Editor::default() };

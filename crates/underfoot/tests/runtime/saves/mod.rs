@@ -1,5 +1,7 @@
 //! Saves and deltas.
 
+#[cfg(target_os = "linux")]
+mod capped;
 mod damage;
 mod deltas;
 mod files;
