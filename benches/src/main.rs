@@ -158,7 +158,8 @@ fn threads(method: Method) -> Result<Value, Box<dyn Error>> {
     threaded.world.allow_threads(true);
     let mut contenders: [(_, Box<dyn Contender>); 2] =
         [("underfoot", Box::new(threaded)), ("serial", Box::new(serial))];
-    let (mut gains, mut figures) = (Vec::new(), Vec::new());
+    let mut gains = Vec::new();
+    let mut figures = Vec::new();
     for hits in (8..=20).step_by(2).map(|power| 1 << power) {
         let [warm_up, timed] =
             [method.warm_up, method.timed].map(|batches| (batches * BATCH / hits).clamp(2, batches.max(2)));

@@ -35,7 +35,8 @@ impl Random {
 
 /// Smooth value noise from 0 to 1, with a feature about every unit.
 pub fn noise(seed: u64, x: f32, y: f32) -> f32 {
-    let (column, row) = (x.floor(), y.floor());
+    let column = x.floor();
+    let row = y.floor();
     let at = |dx: i64, dy: i64| {
         Random::new(seed << 44 ^ ((row as i64 + dy) as u64) << 22 ^ (column as i64 + dx) as u64).between(0.0, 1.0)
     };

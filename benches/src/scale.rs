@@ -22,7 +22,8 @@ const QUADS: [usize; 2] = [10, 5];
 
 /// Measures `share` of the world: 10 million triangles in 100,000 different meshes, and a terrain of 8192² with 16 layers.
 pub fn measure(share: f64) -> Result<Value, Box<dyn Error>> {
-    let (colliders, side) = ((COLLIDERS * share) as usize, (SIDE * share.sqrt()) as usize);
+    let colliders = (COLLIDERS * share) as usize;
+    let side = (SIDE * share.sqrt()) as usize;
     let folder = tempfile::tempdir()?;
     write_scene(&folder.path().join("props.gltf"), colliders, side as f32)?;
     write_terrain(folder.path(), side)?;
@@ -102,7 +103,8 @@ fn write_terrain(folder: &Path, side: usize) -> Result<(), Box<dyn Error>> {
 }
 
 fn write_scene(file: &Path, count: usize, side: f32) -> Result<(), Box<dyn Error>> {
-    let ([columns, rows], mut random) = (QUADS, Random::new(3));
+    let [columns, rows] = QUADS;
+    let mut random = Random::new(3);
     let corner = |x: usize, y: usize| (y * (columns + 1) + x) as u16;
     let quad = |(x, y)| {
         [corner(x, y), corner(x, y + 1), corner(x + 1, y + 1), corner(x, y), corner(x + 1, y + 1), corner(x + 1, y)]

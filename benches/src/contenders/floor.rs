@@ -46,7 +46,9 @@ impl Contender for Floor<'_> {
     }
 
     fn run(&mut self) {
-        let (bytes, bases, each) = (&self.bytes[..], &self.bases[..], self.surfaces.iter_mut().zip(&self.indices));
+        let bytes = &self.bytes[..];
+        let bases = &self.bases[..];
+        let each = self.surfaces.iter_mut().zip(&self.indices);
         if bases.is_empty() {
             each.for_each(|(surface, &index)| *surface = bytes[index as usize]);
         } else {

@@ -38,7 +38,8 @@ impl Alphamap {
     }
 
     fn at(&self, column: usize, row: usize) -> &[f32] {
-        let (layers, last) = (self.textures.len(), self.side - 1);
+        let layers = self.textures.len();
+        let last = self.side - 1;
         &self.weights[(row.min(last) * self.side + column.min(last)) * layers..][..layers]
     }
 
@@ -107,7 +108,8 @@ impl<'a> PerHit<'a> {
                 let material = self.materials.get(&id(MATERIAL, prop.material(triangle)))?;
                 material.mask.as_ref().map_or(material.texture, |mask| {
                     let [a, b, c] = prop.corners(triangle);
-                    let (normal, from) = ((b - a).cross(c - a), prop.local(position) - a);
+                    let normal = (b - a).cross(c - a);
+                    let from = prop.local(position) - a;
                     let shares =
                         [from.cross(c - a), (b - a).cross(from)].map(|area| area.dot(normal) / normal.length_squared());
                     mask.winner(prop.uv(triangle, shares))
@@ -120,7 +122,9 @@ impl<'a> PerHit<'a> {
     fn blend_at(&self, (collider, _, position): (Id, u32, Vec3)) -> Option<Mix> {
         let Shape::Terrain(alphamap) = self.colliders.get(&collider)? else { return None };
         let [x, y] = [position.x, position.z].map(|at| (at / TERRAIN_SIZE * alphamap.side as f32 - 0.5).max(0.0));
-        let (column, row, mut layers) = (x as usize, y as usize, [0.0; SURFACES]);
+        let column = x as usize;
+        let row = y as usize;
+        let mut layers = [0.0; SURFACES];
         let (u, v) = (x - column as f32, y - row as f32);
         for (dx, dy, share) in
             [(0, 0, (1.0 - u) * (1.0 - v)), (1, 0, u * (1.0 - v)), (0, 1, (1.0 - u) * v), (1, 1, u * v)]

@@ -46,7 +46,8 @@ impl Level {
             return Err("it has no triangles".into());
         }
         faces.sort_by_key(|face| face.0);
-        let (mut vertices, mut places) = (Vec::new(), rustc_hash::FxHashMap::default());
+        let mut vertices = Vec::new();
+        let mut places = rustc_hash::FxHashMap::default();
         let mut place = |corner: [f32; 3]| {
             *places.entry(corner.map(f32::to_bits)).or_insert_with(|| {
                 vertices.push(corner);
@@ -56,7 +57,9 @@ impl Level {
         let triangles: Vec<[u32; 3]> = faces.iter().map(|face| face.1.map(&mut place)).collect();
         let submeshes =
             (0..MATERIALS).map(|material| (material, faces.partition_point(|face| face.0 <= material) as u32));
-        let (uvs, rotation, position) = (vec![[0.0; 2]; vertices.len()], Quat::IDENTITY, Vec3::ZERO);
+        let uvs = vec![[0.0; 2]; vertices.len()];
+        let rotation = Quat::IDENTITY;
+        let position = Vec3::ZERO;
         let prop = Prop { vertices, uvs, triangles, submeshes: submeshes.collect(), rotation, position };
 
         Ok(Self { props: vec![prop], ..Self::default() })

@@ -184,7 +184,8 @@ pub fn world_of(builder: Builder) -> World {
 }
 
 fn plain_materials(random: &mut Random, count: std::ops::RangeInclusive<usize>) -> Vec<usize> {
-    let (first, count) = (random.below(MATERIALS), count.start() + random.below(count.end() - count.start() + 1));
+    let first = random.below(MATERIALS);
+    let count = count.start() + random.below(count.end() - count.start() + 1);
     (0..count).map(|at| (first + at * 37) % MATERIALS).collect()
 }
 

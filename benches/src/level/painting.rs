@@ -19,7 +19,8 @@ impl Painting {
     /// most four show in a texel.
     pub fn new(seed: u64, side: usize, layers: usize, period: f32) -> Self {
         let mut weights = Vec::with_capacity(side * side * layers);
-        let (mut heights, mut sorted) = (vec![0.0; layers], vec![0.0; layers]);
+        let mut heights = vec![0.0; layers];
+        let mut sorted = vec![0.0; layers];
         for texel in 0..side * side {
             let (x, y) = ((texel % side) as f32 / period, (texel / side) as f32 / period);
             for (layer, height) in (0..).zip(&mut heights) {
@@ -64,7 +65,9 @@ impl Painting {
     /// The configuration's `layers` for [`Painting::images`]. Layer i has the texture of surface `first + i`.
     pub fn configuration(&self, name: &str, first: usize) -> String {
         let layer = |layer: usize| {
-            let (surface, image, channel) = (first + layer, layer / 4, ["r", "g", "b", "a"][layer % 4]);
+            let surface = first + layer;
+            let image = layer / 4;
+            let channel = ["r", "g", "b", "a"][layer % 4];
             format!("{{ texture = 'ground_{surface}.png', weights = '{name}_{image}.png', channel = '{channel}' }},")
         };
         format!("layers = [{}]\n", (0..self.layers).map(layer).collect::<String>())

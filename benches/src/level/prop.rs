@@ -26,8 +26,11 @@ impl Prop {
     /// A prop of about 250 triangles in a cell of a grid, near enough to its neighbours for some to overlap. Each of
     /// `materials` covers one connected patch.
     pub fn new(random: &mut Random, cell: usize, materials: &[usize]) -> Self {
-        let (columns, rows, seed) = (8 + random.below(8), 8 + random.below(7), random.below(1 << 16) as u64);
-        let (size, is_boulder) = (random.vector(2.0, 5.0), random.below(2) == 0);
+        let columns = 8 + random.below(8);
+        let rows = 8 + random.below(7);
+        let seed = random.below(1 << 16) as u64;
+        let size = random.vector(2.0, 5.0);
+        let is_boulder = random.below(2) == 0;
         let grid: Vec<Vec2> = (0..(columns + 1) * (rows + 1))
             .map(|at| {
                 Vec2::new((at % (columns + 1)) as f32 / columns as f32, (at / (columns + 1)) as f32 / rows as f32)
@@ -35,7 +38,8 @@ impl Prop {
             .collect();
         let shape = |at: &Vec2| {
             let bump = noise(seed, at.x * 4.0, at.y * 4.0);
-            let (round, down) = (at.x * TAU * 0.97, (0.06 + at.y * 0.88) * PI);
+            let round = at.x * TAU * 0.97;
+            let down = (0.06 + at.y * 0.88) * PI;
             let boulder =
                 Vec3::new(down.sin() * round.cos(), down.cos(), down.sin() * round.sin()) * (0.4 + bump * 0.15);
             (if is_boulder { boulder } else { Vec3::new(at.x - 0.5, bump * 0.15, at.y - 0.5) } * size).to_array()

@@ -88,7 +88,9 @@ impl Level {
     }
 
     fn draw_on(&self, index: usize, triangle: usize, off: f32, random: &mut Random) -> Sample {
-        let (prop, v, w) = (&self.props[index], random.between(0.0, 1.0), random.between(0.0, 1.0));
+        let prop = &self.props[index];
+        let v = random.between(0.0, 1.0);
+        let w = random.between(0.0, 1.0);
         let (shares, [a, b, c]) =
             (if v + w > 1.0 { [1.0 - v, 1.0 - w] } else { [v, w] }, prop.corners(triangle as u32));
         let lift = (b - a).cross(c - a).normalize_or_zero() * random.between(-off, off);
@@ -118,7 +120,8 @@ impl Level {
 
     /// Whether a triangle of `surface` is the nearest to a hit, to within 0.1 mm: in its own prop, or in any.
     pub fn could_be_nearest(&self, sample: &Sample, surface: u16, in_any: bool) -> bool {
-        let (mut nearest, mut of_surface) = (f64::INFINITY, f64::INFINITY);
+        let mut nearest = f64::INFINITY;
+        let mut of_surface = f64::INFINITY;
         for (index, prop) in (0..).zip(&self.props) {
             if sample.prop == Some(index) || in_any && prop.position.distance(sample.position) < 10.0 {
                 for triangle in 0..prop.triangles.len() as u32 {
@@ -137,7 +140,8 @@ impl Level {
     pub fn crossing_share(&self) -> f32 {
         let points: Vec<[f32; 2]> =
             (0..5).flat_map(|v| (0..5 - v).map(move |w| [v as f32 / 4.0, w as f32 / 4.0])).collect();
-        let (mut crossing, mut all) = (0, 0);
+        let mut crossing = 0;
+        let mut all = 0;
         for prop in &self.props {
             for triangle in 0..prop.triangles.len() as u32 {
                 let Some((_, mask)) = self.mask_of(prop.material(triangle)) else { continue };

@@ -97,7 +97,8 @@ impl Contender for Embree<'_> {
         self.which = samples.iter().map(|sample| sample.prop.filter(|_| self.meshes.len() > 1).unwrap_or(0)).collect();
         self.points = samples.iter().map(|sample| sample.position).collect();
         (self.triangles, self.shares) = samples.iter().map(|sample| (sample.triangle, sample.shares)).unzip();
-        (self.uvs, self.surfaces) = (vec![[-1.0; 2]; samples.len()], vec![u16::MAX; samples.len()]);
+        self.uvs = vec![[-1.0; 2]; samples.len()];
+        self.surfaces = vec![u16::MAX; samples.len()];
     }
 
     fn run(&mut self) {
@@ -106,7 +107,9 @@ impl Contender for Embree<'_> {
         }
         let (meshes, which, points, count) =
             (self.meshes.as_ptr(), self.which.as_ptr(), self.points.as_ptr(), self.which.len());
-        let (triangles, shares, uvs) = (self.triangles.as_mut_ptr(), self.shares.as_ptr(), self.uvs.as_mut_ptr());
+        let triangles = self.triangles.as_mut_ptr();
+        let shares = self.shares.as_ptr();
+        let uvs = self.uvs.as_mut_ptr();
         // SAFETY: `prepare` made every column `count` long, with meshes and triangles that are in range.
         unsafe {
             match self.job {

@@ -43,8 +43,11 @@ impl Jolt {
             (shape, terrain.side as f32)
         });
         let props = level.props.iter().zip(super::surfaces(level)).map(|(prop, surfaces)| {
-            let (vertices, triangles, mut ids) = (&prop.vertices, &prop.triangles, vec![0; prop.triangles.len()]);
-            let (vertex_count, count) = (vertices.len() as u32, triangles.len() as u32);
+            let vertices = &prop.vertices;
+            let triangles = &prop.triangles;
+            let mut ids = vec![0; prop.triangles.len()];
+            let vertex_count = vertices.len() as u32;
+            let count = triangles.len() as u32;
             // SAFETY: each pointer has the count that goes with it, and a prop's indices are in range.
             let shape = unsafe {
                 jolt_mesh(

@@ -35,7 +35,8 @@ impl<'a> Parry<'a> {
 
 impl Contender for Parry<'_> {
     fn prepare(&mut self, samples: &[Sample]) {
-        (self.samples, self.surfaces) = (samples.to_vec(), vec![u16::MAX; samples.len()]);
+        self.samples = samples.to_vec();
+        self.surfaces = vec![u16::MAX; samples.len()];
     }
 
     fn run(&mut self) {

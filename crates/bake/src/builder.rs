@@ -134,9 +134,10 @@ impl Builder {
         if self.deny_warnings {
             diagnostics = diagnostics.into_iter().map(Diagnostic::denied).collect();
         }
-        match pack.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)) {
-            Some(pack) => Ok(Baked { pack, warnings: diagnostics, dependencies }),
-            None => Err(Error::new(diagnostics).depending_on(dependencies)),
+        let has_errors = diagnostics.iter().any(Diagnostic::is_error);
+        match pack {
+            Some(pack) if !has_errors => Ok(Baked { pack, warnings: diagnostics, dependencies }),
+            _ => Err(Error::new(diagnostics).depending_on(dependencies)),
         }
     }
 }

@@ -174,7 +174,7 @@ fn nodes(scene: &Scene) -> Vec<Node> {
             is_tagged: in_tagged_subtree[at] || markers[at].is_some(),
             tag_candidates: own.node.tag_candidates.clone(),
             is_proxy: own.node.proxy.is_some(),
-            mesh: own.mesh.filter(|_| own.node.proxy.is_none()),
+            mesh: if own.node.proxy.is_none() { own.mesh } else { None },
             placements: own.placements().collect(),
         });
     }

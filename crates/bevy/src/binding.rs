@@ -94,7 +94,9 @@ impl Scenes<'_, '_> {
         let scene =
             lineage().find(|&entity| self.parents.get(entity).is_ok_and(|of| self.files.contains(of.parent())))?;
 
-        let (mut min, mut max, mut mesh) = (Vec3::INFINITY, Vec3::NEG_INFINITY, None);
+        let mut min = Vec3::INFINITY;
+        let mut max = Vec3::NEG_INFINITY;
+        let mut mesh = None;
         for (transform, aabb, name) in self.primitives.iter_many(self.children.get(node).ok()?) {
             let [a, b] = [aabb.min(), aabb.max()].map(|corner| transform.transform_point(corner.into()));
             (min, max, mesh) = (min.min(a).min(b), max.max(a).max(b), name.map(|name| name.0.clone()));
@@ -142,7 +144,8 @@ pub(crate) fn bind(
     let bindings = &mut *bindings;
     let mut orphans = Orphans::default();
     for entity in despawned.read() {
-        let (spawned, collider) = (bindings.nodes.remove(&entity), bindings.by_node.remove(&entity));
+        let spawned = bindings.nodes.remove(&entity);
+        let collider = bindings.by_node.remove(&entity);
         bindings.forget(entity, collider);
         if let (Some(spawned @ Spawned { is_prefab: true, .. }), Some(collider)) = (spawned, collider) {
             orphans.add(spawned, collider);

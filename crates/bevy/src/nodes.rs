@@ -25,10 +25,13 @@ pub(crate) fn pose_of(info: &ColliderInfo) -> Affine3A {
 
 impl Nodes {
     pub fn of(pack: &Pack) -> Self {
-        let (world, mut nodes) = (underfoot::World::new(pack.clone()), HashMap::<String, Vec<Baked>>::new());
+        let world = underfoot::World::new(pack.clone());
+        let mut nodes = HashMap::<String, Vec<Baked>>::new();
         for info in world.colliders().filter_map(|collider| world.collider_info(collider)) {
             if info.kind() == ColliderKind::Mesh {
-                let (name, pose, is_template) = (info.name().into(), pose_of(&info), info.is_template());
+                let name = info.name().into();
+                let pose = pose_of(&info);
+                let is_template = info.is_template();
                 let middle = |[min, max]: [[f32; 3]; 2]| Vec3::from(min).midpoint(max.into());
                 let centre = info.bounds().map_or(pose.translation.into(), middle);
                 nodes.entry_ref(info.node_name()).or_default().push(Baked { name, pose, centre, is_template });
@@ -48,7 +51,8 @@ impl Nodes {
     /// The name of the collider whose origin is the pose's. Among several, the rest of the pose and the centre of the mesh,
     /// in its own coordinates, decide.
     pub fn find(&self, node: &str, pose: Affine3A, centre: Vec3, is_template: bool) -> Option<&str> {
-        let (named, at) = (self.0.get(node)?, pose.translation);
+        let named = self.0.get(node)?;
+        let at = pose.translation;
         // Bevy multiplies transforms in single precision, and the bake in double.
         let slack = 1e-3 + 1e-5 * at.length();
         let misfit = |baked: &Baked| {

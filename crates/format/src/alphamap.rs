@@ -67,7 +67,8 @@ impl Footprint {
     /// The four texels' numbers and their shares, of 65536. Whole numbers add up the same in any order.
     #[inline(always)]
     pub fn corners(&self) -> [(usize, u32); 4] {
-        let ([x, y], at) = (self.towards, self.texel as usize);
+        let [x, y] = self.towards;
+        let at = self.texel as usize;
         [(at, (256 - x) * (256 - y)), (at + 1, x * (256 - y)), (at + STORED, (256 - x) * y), (at + STORED + 1, x * y)]
     }
 }
@@ -101,8 +102,10 @@ impl Alphamap {
     #[inline(always)]
     pub fn footprint(&self, point: [f32; 2]) -> Footprint {
         let fixed = |i: usize| ((point[i] * 256.0 - 127.5) as u32).min(self.size[i].wrapping_sub(1).wrapping_mul(256));
-        let ([x, y], tile) = ([fixed(0), fixed(1)], TILE as u32);
-        let ([column, row], across) = ([x >> 8, y >> 8], self.size[0].div_ceil(tile));
+        let [x, y] = [fixed(0), fixed(1)];
+        let tile = TILE as u32;
+        let [column, row] = [x >> 8, y >> 8];
+        let across = self.size[0].div_ceil(tile);
         Footprint {
             tile: self.tiles.wrapping_add((row / tile).wrapping_mul(across)).wrapping_add(column / tile),
             texel: row % tile * STORED as u32 + column % tile,
@@ -138,7 +141,10 @@ pub fn settle(weights: &mut [f32], length: usize, base: Option<usize>, stacked: 
     if let Some(base) = base {
         weights[base * length..][..length].fill(if stacked { 1.0 } else { 0.0 });
     }
-    for start in (0..length).step_by(BATCH).filter(|_| stacked || base.is_some()) {
+    if !stacked && base.is_none() {
+        return;
+    }
+    for start in (0..length).step_by(BATCH) {
         let count = BATCH.min(length - start);
         let mut left = [1.0; BATCH];
         for layer in (0..layers).rev() {
@@ -147,7 +153,9 @@ pub fn settle(weights: &mut [f32], length: usize, base: Option<usize>, stacked: 
                     if stacked { (*weight * *left, *left * (1.0 - *weight)) } else { (*weight, *left - *weight) };
             }
         }
-        if let Some(base) = base.filter(|_| !stacked) {
+        if let Some(base) = base
+            && !stacked
+        {
             let texels = weights[base * length + start..][..count].iter_mut();
             texels.zip(left).for_each(|(weight, left)| *weight = if left > 1e-6 { left } else { 0.0 });
         }
@@ -229,7 +237,9 @@ impl Band {
     }
 
     fn push_winners(&mut self, row: &[f32], bytes: &[u8], width: usize) {
-        let (mut best, mut winners, mut sole) = (vec![0.0; width], vec![0u8; width], vec![0u8; width]);
+        let mut best = vec![0.0; width];
+        let mut winners = vec![0u8; width];
+        let mut sole = vec![0u8; width];
         for (layer, (weights, bytes)) in (1..=u8::MAX).zip(row.chunks(width).zip(bytes.chunks(width))) {
             for ((&weight, best), winner) in weights.iter().zip(&mut best).zip(&mut winners) {
                 (*best, *winner) = if beats(weight, *best) { (weight, layer) } else { (*best, *winner) };
@@ -256,7 +266,8 @@ impl Band {
         let row = |y: usize, layer: usize| &bytes[(y * layers + layer) * width..][left..width.min(left + STORED)];
         let has = |&layer: &usize| (0..STORED).any(|y| row(y, layer).iter().fold(0, |any, byte| any | byte) != 0);
         let present: Vec<usize> = (0..layers).filter(has).collect();
-        let (start, count) = (self.weights.len(), present.len());
+        let start = self.weights.len();
+        let count = present.len();
         let mut tile = BlendTile { offset: (start / STEP) as u32, count: count as u32, layers: [0; 8] };
         if count > 1 {
             self.weights.resize(start + STORED * STORED * count, 0);
@@ -284,7 +295,8 @@ fn quantize(row: &[f32], width: usize, bytes: &mut [u8]) {
         scale.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += weight);
     }
     scale.iter_mut().for_each(|sum| *sum = 255.0 / sum.max(1e-30));
-    let (mut sum, mut given) = (vec![0.0f32; width], vec![0u8; width]);
+    let mut sum = vec![0.0f32; width];
+    let mut given = vec![0u8; width];
     for (weights, bytes) in row.chunks(width).zip(bytes.chunks_mut(width)) {
         let texels = sum.iter_mut().zip(&mut given).zip(&scale);
         for ((weight, byte), ((sum, given), scale)) in weights.iter().zip(bytes).zip(texels) {

@@ -112,7 +112,8 @@ mod tests {
             buf.regions.push(Region { rect, ..Region::zeroed() });
         }
         buf.push_atlas(&[0, 1, 2]);
-        let (tables, atlas) = (buf.view(), buf.atlases[0]);
+        let tables = buf.view();
+        let atlas = buf.atlases[0];
         let at = |uv| atlas.region_at(&tables, uv).map(|found| found.0);
         assert_eq!([[0.42; 2], [0.5; 2], [1.0, 0.0], [0.2, 0.7]].map(at), [Some(0), Some(1), Some(2), None]);
         let rects = [[0.0, 0.0, 0.3, 0.5], [0.0, 0.0, 0.5, 0.5], [0.0, 0.6, 1.0, 1.0], [0.6, 0.4, 0.7, 0.6]];

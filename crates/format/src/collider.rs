@@ -184,7 +184,7 @@ impl<'a> Tables<'a> {
     /// The mesh that a collider's shape is, if it is one.
     #[inline(always)]
     pub fn mesh(&self, shape: Code) -> Option<&'a Mesh> {
-        self.meshes.get(shape.index() as usize).filter(|_| shape.kind() == Code::MESH)
+        if shape.kind() == Code::MESH { self.meshes.get(shape.index() as usize) } else { None }
     }
 
     /// A collider's pose.
@@ -216,6 +216,7 @@ impl TablesBuf {
             order.sort_by_key(|&index| key(&self.colliders[index as usize]).of(&self.strings));
             order
         };
-        (self.by_name, self.by_node) = (sorted(|collider| collider.name), sorted(|collider| collider.node));
+        self.by_name = sorted(|collider| collider.name);
+        self.by_node = sorted(|collider| collider.node);
     }
 }

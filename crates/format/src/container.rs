@@ -118,7 +118,8 @@ pub fn write(origin: [f64; 3], sections: &[([u8; 4], &[u8])], out: &mut dyn Writ
         offset += bytes.len().next_multiple_of(ALIGN);
     }
     let table: &[u8] = bytemuck::cast_slice(&entries);
-    let (count, length) = (entries.len() as u32, offset as u64);
+    let count = entries.len() as u32;
+    let length = offset as u64;
     let mut header = Header { magic: MAGIC, version: VERSION, sections: count, length, origin, ..Header::zeroed() };
     header.checksum = checksum(&[&bytemuck::bytes_of(&header)[..HEADER - 8], table, padding(table.len())]);
     for bytes in [bytemuck::bytes_of(&header), table].into_iter().chain(sections.iter().map(|section| section.1)) {

@@ -69,7 +69,8 @@ impl Occupancy {
         let [[left, right], [top, bottom]] = self.cells_under(bounds, up);
         for row in top..=bottom {
             for word in left / 32..=right / 32 {
-                let (from, to) = (left.saturating_sub(word * 32), (right - word * 32).min(31));
+                let from = left.saturating_sub(word * 32);
+                let to = (right - word * 32).min(31);
                 bits[(row * self.side / 32 + word) as usize] |= (u32::MAX << from) & (u32::MAX >> (31 - to));
             }
         }

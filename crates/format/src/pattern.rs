@@ -65,7 +65,8 @@ fn fold(text: &str) -> Vec<char> {
         return text.chars().map(|c| c.to_ascii_lowercase()).collect();
     }
     // A composed character stays one, for `?`. Going by way of upper case joins the forms of a letter that has several.
-    let single = |c: char, mut mapped: std::char::ToUppercase| mapped.next().filter(|_| mapped.len() == 0).unwrap_or(c);
+    let single =
+        |c: char, mut mapped: std::char::ToUppercase| if mapped.len() == 1 { mapped.next().unwrap_or(c) } else { c };
     accents::composed(text)
         .into_iter()
         .map(|c| single(c, c.to_uppercase()).to_lowercase().next().unwrap_or(c))
@@ -138,9 +139,11 @@ impl Patterns {
     }
 
     fn new<'a>(patterns: impl IntoIterator<Item = &'a str>, paths: bool) -> Self {
-        let (mut this, mut globs) = (Self::default(), [Vec::new(), Vec::new()]);
+        let mut this = Self::default();
+        let mut globs = [Vec::new(), Vec::new()];
         for (index, pattern) in patterns.into_iter().enumerate() {
-            let (chars, is_path) = (fold(pattern), paths && pattern.contains('/'));
+            let chars = fold(pattern);
+            let is_path = paths && pattern.contains('/');
             if pattern.contains(['*', '?']) {
                 globs[usize::from(is_path)].push(Glob { index, chars });
             } else {

@@ -55,9 +55,9 @@ impl TablesBuf {
             if starts {
                 self.ranges.push(run);
             }
-            match self.range_blocks.last_mut().filter(|_| triangle % 32 != 0) {
-                Some(block) => block.starts |= u32::from(starts) << (triangle % 32),
-                None => self.range_blocks.push(Block { starts: 0, run: self.ranges.len() as u32 - 1 }),
+            match self.range_blocks.last_mut() {
+                Some(block) if triangle % 32 != 0 => block.starts |= u32::from(starts) << (triangle % 32),
+                _ => self.range_blocks.push(Block { starts: 0, run: self.ranges.len() as u32 - 1 }),
             }
         }
     }

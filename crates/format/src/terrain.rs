@@ -237,7 +237,7 @@ impl<'a> Tables<'a> {
     /// The terrain that a collider's shape is, if it is one.
     #[inline(always)]
     pub fn terrain(&self, shape: Code) -> Option<&'a Terrain> {
-        self.terrains.get(shape.index() as usize).filter(|_| shape.kind() == Code::TERRAIN)
+        if shape.kind() == Code::TERRAIN { self.terrains.get(shape.index() as usize) } else { None }
     }
 }
 
@@ -245,7 +245,8 @@ impl TablesBuf {
     /// Gives `terrain` a grid of its own, `2^refine` times as fine, with a mark in every texel under one of
     /// `extents`. One beside the terrain marks the edge, which hits out there read.
     pub fn push_marked_grid(&mut self, terrain: &mut Terrain, refine: u32, up: usize, extents: &[Extent]) {
-        (terrain.grid, terrain.refine) = (self.winners.len() as u64, refine);
+        terrain.grid = self.winners.len() as u64;
+        terrain.refine = refine;
         let [columns, rows] = terrain.grid_size();
         let start = self.winners.len();
         self.winners.reserve(columns as usize * rows as usize);
@@ -275,7 +276,8 @@ fn mark_under(grid: &mut [u8], columns: usize, rectangles: impl Iterator<Item = 
     let mut edges: Vec<(usize, [usize; 2], i32)> = edges.collect();
     sort_by_key(&mut edges, |edge| edge.0);
     // For each column, how many more rectangles lie over it than over the one before.
-    let (mut steps, mut marks) = (vec![0; columns + 1], vec![0; columns]);
+    let mut steps = vec![0; columns + 1];
+    let mut marks = vec![0; columns];
     for (&(top, [left, right], step), &(bottom, ..)) in edges.iter().zip(edges.iter().skip(1)) {
         steps[left] += step;
         steps[right] -= step;
@@ -315,14 +317,17 @@ impl Trunk {
     pub fn holds(&self, up: usize, position: [f32; 3]) -> bool {
         let [a, b] = level_axes(up).map(|axis| position[axis] - self.foot[axis]);
         let rise = position[up] - self.foot[up];
-        let (out, over) = (((a * a + b * b).sqrt() - self.radius).max(0.0), (-rise).max(rise - self.height).max(0.0));
+        let out = ((a * a + b * b).sqrt() - self.radius).max(0.0);
+        let over = (-rise).max(rise - self.height).max(0.0);
         out * out + over * over <= (self.radius * Self::MARGIN) * (self.radius * Self::MARGIN)
     }
 
     /// The box of all that it holds.
     pub fn bounds(&self, up: usize) -> Bounds {
-        let (mut top, mut margin) = (self.foot, [self.radius * (1.001 + Self::MARGIN); 3]);
-        (top[up], margin[up]) = (top[up] + self.height, self.radius * (0.001 + Self::MARGIN));
+        let mut top = self.foot;
+        let mut margin = [self.radius * (1.001 + Self::MARGIN); 3];
+        top[up] = top[up] + self.height;
+        margin[up] = self.radius * (0.001 + Self::MARGIN);
         Bounds::of(&[self.foot, top]).grown(margin)
     }
 }

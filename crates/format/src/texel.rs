@@ -125,7 +125,7 @@ impl<'a> Tables<'a> {
     /// The texel triangle that a code is, if it is one.
     #[inline(always)]
     pub fn texel_triangle(&self, code: Code) -> Option<&'a TexelTriangle> {
-        self.texel_triangles.get(code.index() as usize).filter(|_| code.kind() == Code::TEXEL)
+        if code.kind() == Code::TEXEL { self.texel_triangles.get(code.index() as usize) } else { None }
     }
 
     /// A texel triangle's texturing, and its detail if it has one.

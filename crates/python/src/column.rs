@@ -18,7 +18,8 @@ impl Borrowed {
 
     /// Its rows, each of which must be the adjacent bytes of one `T`. The package has checked what those bytes mean.
     pub fn column<T>(&self) -> PyResult<Column<'_, T>> {
-        let (buffer, item) = (&self.0, self.0.item_size());
+        let buffer = &self.0;
+        let item = self.0.item_size();
         let unfit = || PyBufferError::new_err("the array cannot be read in place");
         let (len, stride, row) = match (buffer.shape(), buffer.strides(), buffer.suboffsets()) {
             (&[0, ..], _, _) => return Column::strided(&[], 0, 0).map_err(raise),
@@ -26,7 +27,10 @@ impl Borrowed {
             (&[len, width], &[stride, step], None) if usize::try_from(step) == Ok(item) => (len, stride, width * item),
             _ => return Err(unfit()),
         };
-        let stride = usize::try_from(stride).ok().filter(|_| row == size_of::<T>()).ok_or_else(unfit)?;
+        if row != size_of::<T>() {
+            return Err(unfit());
+        }
+        let stride = usize::try_from(stride).map_err(|_| unfit())?;
         // SAFETY: the exporter has `len` rows of a `T`'s size at this stride, in one block that stays where it is until the
         // buffer is released, which the borrow of `self` rules out. As with NumPy's own functions that release the GIL,
         // the caller must keep other threads from writing to those rows meanwhile. What lies between them is not claimed.

@@ -244,8 +244,11 @@ impl World {
     ) -> PyResult<Answers> {
         let py = positions.py();
         let positions = Borrowed::new(positions)?;
-        let (colliders, triangles, impacts) = (borrow(colliders)?, borrow(triangles)?, borrow(impacts)?);
-        let (strengths, other_surfaces) = (borrow(strengths)?, borrow(other_surfaces)?);
+        let colliders = borrow(colliders)?;
+        let triangles = borrow(triangles)?;
+        let impacts = borrow(impacts)?;
+        let strengths = borrow(strengths)?;
+        let other_surfaces = borrow(other_surfaces)?;
         let mut hits = HitColumns::new(positions.column::<[f32; 3]>()?);
         if let Some(array) = &colliders {
             hits = hits.colliders(array.column::<Option<Collider>>()?).map_err(raise)?;
@@ -290,7 +293,8 @@ impl World {
         let positions = Borrowed::new(positions)?;
         let (vectors, colliders, skips, impacts) =
             (borrow(vectors)?, borrow(colliders)?, borrow(skips)?, borrow(impacts)?);
-        let (strengths, other_surfaces) = (borrow(strengths)?, borrow(other_surfaces)?);
+        let strengths = borrow(strengths)?;
+        let other_surfaces = borrow(other_surfaces)?;
         let mut casts = CastColumns::new(positions.column::<[f32; 3]>()?);
         if let Some(array) = &vectors {
             casts = casts.vectors(array.column::<[f32; 3]>()?).map_err(raise)?;

@@ -16,7 +16,10 @@ pub fn ray_hit(collider: &Collider, ray: &Ray, intersection: &RayIntersection) -
 
 /// The hit on one collider of a pair, at their deepest contact. `None` if they do not touch, or it is not in the pair.
 pub fn contact_hit(colliders: &ColliderSet, pair: &ContactPair, on: ColliderHandle) -> Option<Hit> {
-    let (manifold, contact) = pair.find_deepest_contact().filter(|_| pair.has_any_active_contact())?;
+    if !pair.has_any_active_contact() {
+        return None;
+    }
+    let (manifold, contact) = pair.find_deepest_contact()?;
     let (point, part, subshape) = if on == pair.collider1 {
         (contact.local_p1, manifold.subshape_pos1(), manifold.subshape1)
     } else if on == pair.collider2 {

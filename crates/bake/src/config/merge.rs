@@ -174,7 +174,9 @@ impl<'a> Table<'a> {
 
     /// Reports `key` if it is there without `needed`.
     pub fn only_with(&self, key: &str, needed: &str) {
-        if let Some(value) = self.value(key).filter(|_| !self.mentions(needed)) {
+        if let Some(value) = self.value(key)
+            && !self.mentions(needed)
+        {
             self.report.error(value.key.span, format!("`{key}` only goes with `{needed}`"));
         }
     }

@@ -85,7 +85,7 @@ fn check(files: Files) -> Loaded {
         let error = Diagnostic::error("the configuration has no fallback surface").in_file(&sources.files()[0].path);
         diagnostics.push(error.help("under `[fallback]`, set `surface` to the one that answers when nothing matches"));
     }
-    let config = config.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
+    let config = if diagnostics.iter().any(Diagnostic::is_error) { None } else { config };
     Loaded { config: config.map(|config| Config { sources, ..config }), diagnostics, files: paths }
 }
 

@@ -147,7 +147,10 @@ fn layer(table: &Table<'_>, surfaces: &Names<'_>, owner: Owner) -> Option<Layer>
     let gain = table.get("gain", Value::not_negative).unwrap_or(1.0);
     let painted = table.mentions("weights") || table.mentions("vertex_color");
     for (key, used) in [("invert", invert), ("gain", gain != 1.0)] {
-        if let Some(value) = table.value(key).filter(|_| used && !painted) {
+        if let Some(value) = table.value(key)
+            && used
+            && !painted
+        {
             let warning = Diagnostic::warning(format!("`{key}` does nothing without `weights` or `vertex_color`"));
             table.report.add(value.key.span, warning);
         }

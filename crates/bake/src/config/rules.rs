@@ -225,7 +225,8 @@ pub(super) fn tags(report: &Report<'_>, surfaces: &[Surface]) -> Vec<(Spanned<St
             (tag.span, index)
         });
         if owner != index {
-            let (winner, loser) = (surfaces[owner].name.as_str(), surfaces[index].name.as_str());
+            let winner = surfaces[owner].name.as_str();
+            let loser = surfaces[index].name.as_str();
             let warning = Diagnostic::warning(format!("both `{winner}` and `{loser}` claim the tag `{}`", tag.value));
             report.add(tag.span, warning.also(report.sources, span, format!("`{winner}` gets it")));
         }

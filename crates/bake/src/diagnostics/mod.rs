@@ -58,9 +58,11 @@ impl Excerpt {
     /// mark is given, and then without a column, which would be counted from the cut.
     fn add_to<'a>(&'a self, group: Group<'a>, kind: AnnotationKind) -> Group<'a> {
         const NEAR: usize = 1024;
-        let (line, path) = (&self.text[self.whole.clone()], self.file.display().to_string());
+        let line = &self.text[self.whole.clone()];
+        let path = self.file.display().to_string();
         let boundary = |at: usize| (0..=at.min(line.len())).rfind(|&at| line.is_char_boundary(at)).unwrap_or(0);
-        let (start, end) = (boundary(self.marked.start.saturating_sub(NEAR)), boundary(self.marked.start + NEAR));
+        let start = boundary(self.marked.start.saturating_sub(NEAR));
+        let end = boundary(self.marked.start + NEAR);
         let marked = self.marked.start - start..self.marked.end.min(end).max(self.marked.start) - start;
         let annotation = kind.span(marked).label(self.label.as_deref());
         let snippet = Snippet::source(&line[start..end]).line_start(self.line as usize).annotation(annotation);

@@ -71,6 +71,6 @@ fn join_channels(image: &Image, channels: &[usize]) -> Result<Image, String> {
         16 => Samples::U16(numbers.map(|number| number as u16).collect()),
         _ => Samples::U32(numbers.collect(), bits),
     };
-    let no_data = image.no_data.filter(|_| stored.len() == 1);
+    let no_data = if stored.len() == 1 { image.no_data } else { None };
     Ok(Image { channels: 1, samples, indices: None, no_data, ..*image })
 }

@@ -59,8 +59,10 @@ impl Scene {
                 Some(mesh) if node_name.is_empty() => &mesh.name,
                 _ => node_name,
             };
-            let parent_transform =
-                node.parent.filter(|_| !node.is_top_level).map_or(root, |parent| walked[parent].transform);
+            let parent_transform = match node.parent {
+                Some(parent) if !node.is_top_level => walked[parent].transform,
+                _ => root,
+            };
             let transform = parent_transform * affine(&node.transform);
             node_names.push(node_name);
             walked.push(WalkedNode {

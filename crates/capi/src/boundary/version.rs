@@ -20,7 +20,8 @@ pub fn check_version(header: u32) -> Result {
         return Ok(());
     }
     let show = |version: u32| format!("{}.{}.{}", version / 1_000_000, version / 1000 % 1000, version % 1000);
-    let (built_for, loaded) = (show(header), show(VERSION));
+    let built_for = show(header);
+    let loaded = show(VERSION);
     let message = format!("the program was built for underfoot {built_for}, but has loaded {loaded}: build it again");
     Err(Failure(uf_status::Mismatch, message))
 }

@@ -5,5 +5,5 @@ mod jobs;
 mod packs;
 mod scratch;
 
-pub use allocator::placement;
+pub use allocator::paging;
 pub use scratch::{Scratch, ScratchInUse};

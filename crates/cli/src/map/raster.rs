@@ -123,7 +123,8 @@ impl Band<'_> {
     fn draw(&mut self, index: u32, solid: &Solid) {
         let grid = self.grid;
         let [min, max] = [solid.bounds.min, solid.bounds.max].map(|corner| grid.project(corner));
-        let (columns, rows) = (between(min.x, max.x, &(0..grid.width)), between(min.y, max.y, &self.rows));
+        let columns = between(min.x, max.x, &(0..grid.width));
+        let rows = between(min.y, max.y, &self.rows);
         // A wall has no breadth, and may stand between the samples.
         let is_cut = self.cut.is_section && (min.z..=max.z).contains(&self.cut.top);
         self.slack = solid.bounds.min.abs().max(solid.bounds.max.abs()).max_element() * LEVEL;
@@ -159,7 +160,8 @@ impl Band<'_> {
         let slope = -normal.truncate() / normal.z;
         for row in between(min.y, max.y, &self.rows) {
             let y = (row as f64 + 0.5).max(min.y).min(max.y);
-            let (mut left, mut right) = (f64::INFINITY, f64::NEG_INFINITY);
+            let mut left = f64::INFINITY;
+            let mut right = f64::NEG_INFINITY;
             for (p, q) in [(a, b), (b, c), (c, a)] {
                 if p.y != q.y && p.y.min(q.y) <= y && y <= p.y.max(q.y) {
                     let x = p.x + (q.x - p.x) * (y - p.y) / (q.y - p.y);

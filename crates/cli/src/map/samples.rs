@@ -37,7 +37,8 @@ impl SampledMap {
     }
 
     pub fn of_tops(world: &World, solids: &[Solid], grid: Grid, tops: &[Top], impact: Option<ImpactId>) -> Self {
-        let (mut cells, mut samples) = (Vec::<(Cell, usize)>::new(), vec![0; tops.len()]);
+        let mut cells = Vec::<(Cell, usize)>::new();
+        let mut samples = vec![0; tops.len()];
         let mut indices = FxHashMap::default();
         let mut last = 0;
         let mut hits = Hits::new();

@@ -82,7 +82,8 @@ impl Sheet<'_> {
     /// The mean of a pixel's samples.
     fn pixel(&self, x: usize, y: usize, point: f32) -> Rgb {
         let SampledMap { grid, samples, light, .. } = self.sampled;
-        let (supersampling, mut sum) = (grid.supersampling, [0; 3]);
+        let supersampling = grid.supersampling;
+        let mut sum = [0; 3];
         for row in y * supersampling..(y + 1) * supersampling {
             for column in x * supersampling..(x + 1) * supersampling {
                 let at = row * grid.width + column;

@@ -169,7 +169,8 @@ fn cheapest_cut(groups: &[(Bounds, u32)]) -> Option<(f32, usize)> {
     for at in (1..groups.len()).rev() {
         right[at] = add(right[at + 1], &groups[at]);
     }
-    let (mut left, mut best) = ((Bounds::EMPTY, 0), None);
+    let mut left = (Bounds::EMPTY, 0);
+    let mut best = None;
     for at in 1..groups.len() {
         left = add(left, &groups[at - 1]);
         let cost = left.0.half_area() * left.1 as f32 + right[at].0.half_area() * right[at].1 as f32;
@@ -208,7 +209,8 @@ fn split_binned(items: &mut [Item]) -> Option<usize> {
     for item in &*items {
         for (axis, bins) in bins.iter_mut().enumerate() {
             let (bounds, count) = &mut bins[bin(item, axis)];
-            (*bounds, *count) = (bounds.join(&item.bounds), *count + 1);
+            *bounds = bounds.join(&item.bounds);
+            *count = *count + 1;
         }
     }
     let cuts = (0..3).filter_map(|axis| cheapest_cut(&bins[axis]).map(|(cost, at)| (cost, axis, at)));

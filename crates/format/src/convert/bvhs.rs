@@ -111,7 +111,10 @@ impl Rebuilder<'_> {
         let mut items = Vec::new();
         let mut waiting = vec![bvh.root];
         while let Some(index) = waiting.pop() {
-            let Some(node) = self.old.get(index as usize).filter(|_| self.unread > 0) else { continue };
+            if self.unread == 0 {
+                break;
+            }
+            let Some(node) = self.old.get(index as usize) else { continue };
             self.unread -= 1;
             for (lane, &child) in node.children.iter().enumerate().filter(|&(_, &child)| child != NONE) {
                 if child & ITEM == 0 {

@@ -66,7 +66,9 @@ fn clues(pattern: &[char]) -> impl Iterator<Item = Clue> {
 
 /// Only the last `*` is ever retried, so the time is at worst the product of the two lengths.
 fn fits(pattern: &[char], name: &[char]) -> bool {
-    let (mut p, mut n, mut retry) = (0, 0, None);
+    let mut p = 0;
+    let mut n = 0;
+    let mut retry = None;
     while n < name.len() {
         match (pattern.get(p), retry) {
             (Some('*'), _) => (p, retry) = (p + 1, Some((p + 1, n))),

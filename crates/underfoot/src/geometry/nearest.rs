@@ -67,7 +67,10 @@ fn descend(
             }
             continue;
         }
-        let Some(node) = nodes.get(child as usize).filter(|_| budget > 0 && top + 8 <= stack.len()) else { continue };
+        if budget == 0 || top + 8 > stack.len() {
+            continue;
+        }
+        let Some(node) = nodes.get(child as usize) else { continue };
         budget -= 1;
         for (lane, squared) in squared_distances(node, around).into_iter().enumerate() {
             if squared <= within * within && node.children[lane] != NONE {

@@ -145,8 +145,10 @@ impl Crossing<'_> {
 
     /// The first meeting in a stretch of the ray, which has been halved `depth` times.
     fn search(&self, stretch @ [from, to]: [f64; 2], depth: u32) -> Option<f64> {
-        let ([x, y, first_height], [last_x, last_y, last_height]) = (self.at(from), self.at(to));
-        let (first, last) = (self.relief.cell_at([x, y]), self.relief.cell_at([last_x, last_y]));
+        let [x, y, first_height] = self.at(from);
+        let [last_x, last_y, last_height] = self.at(to);
+        let first = self.relief.cell_at([x, y]);
+        let last = self.relief.cell_at([last_x, last_y]);
         let steps = first[0].abs_diff(last[0]) + first[1].abs_diff(last[1]);
         // Only from absurdly far can a stretch be too short to halve before it is short enough.
         if steps <= FEW_CELLS || depth > 16 {

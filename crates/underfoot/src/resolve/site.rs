@@ -193,7 +193,8 @@ impl<'a> Site<'a> {
             let found = geometry.nearest_in_mesh(self.collider, self.position, limit);
             found.is_something().then_some(found.triangle)
         };
-        let Some(corners) = geometry.triangle(named).filter(|_| said < mesh.count) else {
+        let corners = if said < mesh.count { geometry.triangle(named) } else { None };
+        let Some(corners) = corners else {
             let check = if said == NO_TRIANGLE { TriangleCheck::NotGiven } else { TriangleCheck::PastTheLast };
             return (check, nearest(f32::INFINITY));
         };

@@ -19,7 +19,10 @@ impl InContact {
     #[inline(always)]
     pub fn of(distances: &[f32], tolerance_at: impl FnOnce(usize) -> f32) -> Option<Self> {
         let shortest = distances.iter().copied().fold(f32::INFINITY, f32::min);
-        let first = distances.iter().position(|&distance| distance == shortest).filter(|_| shortest.is_finite())?;
+        if !shortest.is_finite() {
+            return None;
+        }
+        let first = distances.iter().position(|&distance| distance == shortest)?;
         let limit = (shortest + tolerance_at(first)).max(shortest).min(f32::MAX);
         let mut all = 0;
         let mut chosen = first;

@@ -150,7 +150,9 @@ impl World {
         let margin = pack.geometry.mesh(index).map_or(0.0, |mesh| {
             crossing_margin(mesh, &pack.geometry.pose(index), pack.pack().origin(), self.units_per_metre)
         });
-        if let Some(bounds) = bounds.filter(|_| !pack.geometry.is_as_baked(index)) {
+        if let Some(bounds) = bounds
+            && !pack.geometry.is_as_baked(index)
+        {
             let reach = record.reached_from(&bounds, self.up, margin);
             Arc::make_mut(&mut self.patches).put(Patches::id_of(collider), moved, reach);
         } else {

@@ -147,7 +147,7 @@ impl<'a> ColliderInfo<'a> {
     /// The point of a terrain at fractions, from 0 to 1, of the way along its columns and along its rows. In a hole it is
     /// where the ground would be. `None` for any other collider, and in a pack without geometry.
     pub fn terrain_point(&self, fractions: [f64; 2]) -> Option<[f32; 3]> {
-        let terrain = self.terrain().filter(|_| self.pack.pack().has_geometry())?;
+        let terrain = self.terrain_with_heights()?;
         let fractions = fractions.map(|fraction| fraction.clamp(0.0, 1.0));
         Some(self.relative_to_origin(self.pack.geometry.terrain_point(terrain, fractions)))
     }
@@ -155,7 +155,7 @@ impl<'a> ColliderInfo<'a> {
     /// The point of a terrain's ground that is over or under a position, or at the nearest edge. `None` in a hole, for any
     /// other collider, and in a pack without geometry.
     pub fn ground(&self, position: impl Into<[f32; 3]>) -> Option<[f32; 3]> {
-        let terrain = self.terrain().filter(|_| self.pack.pack().has_geometry())?;
+        let terrain = self.terrain_with_heights()?;
         let ground = self.pack.geometry.ground(terrain, position.into());
         (!ground.is_hole).then(|| self.relative_to_origin(ground.point))
     }
@@ -185,6 +185,10 @@ impl<'a> ColliderInfo<'a> {
 
     pub(crate) fn terrain(&self) -> Option<&'a Terrain> {
         self.pack.geometry.terrain(self.index)
+    }
+
+    fn terrain_with_heights(&self) -> Option<&'a Terrain> {
+        if self.pack.pack().has_geometry() { self.terrain() } else { None }
     }
 }
 

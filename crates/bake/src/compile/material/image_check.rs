@@ -35,7 +35,10 @@ impl<'a> ImageCheck<'a> {
         let mut scanned: Vec<&Arc<Image>> = Vec::new();
         let readings = self.layers.iter().filter_map(Layer::reading);
         for (((reading, found), file), image) in readings.zip(&mut self.found).zip(files).zip(images) {
-            let Some(image) = image.as_ref().filter(|_| *found != Found::Fault) else { continue };
+            let Some(image) = image else { continue };
+            if *found == Found::Fault {
+                continue;
+            }
             let reads_numbers = !matches!(reading, Reading::Ids { bits: Some(_), .. });
             if reads_numbers && !scanned.iter().any(|other| Arc::ptr_eq(other, image)) {
                 scanned.push(image);

@@ -114,7 +114,7 @@ impl<'a> MaterialTable<'a> {
         let atlas = self.texture_name(written, file).and_then(|texture| self.atlas_of(&texture));
 
         let main_mapping = written.texture.as_ref().map_or_else(|| UvMapping::untransformed(0), UvMapping::of);
-        let mask_mapping = match mask.as_ref().and_then(|mask| mask.written.uv_set.filter(|_| mask.has_images)) {
+        let mask_mapping = match mask.as_ref().filter(|mask| mask.has_images).and_then(|mask| mask.written.uv_set) {
             Some(set) => UvMapping::untransformed(set.value as usize),
             None => main_mapping.clone(),
         };

@@ -18,7 +18,8 @@ impl Pyramid {
     pub fn new(width: usize, sole: Vec<u8>) -> Self {
         let halve = |(width, cells): &(usize, Vec<u8>)| {
             let rows = cells.chunks(2 * width).flat_map(|rows| {
-                let (upper, lower) = (&rows[..*width], &rows[rows.len() - width..]);
+                let upper = &rows[..*width];
+                let lower = &rows[rows.len() - width..];
                 let merge = |(a, b): (&[u8], &[u8])| if a == b && a[0] == a[a.len() - 1] { a[0] } else { MIXED };
                 upper.chunks(2).zip(lower.chunks(2)).map(merge)
             });

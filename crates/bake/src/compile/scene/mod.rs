@@ -106,7 +106,8 @@ pub(super) fn compile<'s>(
             span: entry.span(),
         };
         let root = entry.written.map_or(DAffine3::IDENTITY, nodes::root_transform);
-        let conventions = entry.written.and_then(|written| written.conventions).filter(|_| !scene.is_from_project);
+        let conventions =
+            if scene.is_from_project { None } else { entry.written.and_then(|written| written.conventions) };
         let imported = conventions.map(|conventions| Arc::new(conventions.apply(scene)));
         let scene = imported.as_ref().unwrap_or(scene);
         let (nodes, settings) = nodes::collider_nodes(scene, &file, root, objects, materials);

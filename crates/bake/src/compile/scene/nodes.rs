@@ -29,7 +29,7 @@ impl ColliderNode<'_> {
 
     /// Its targets, if the scene makes it a proxy and no `surfaces_from` says otherwise.
     pub fn marked_targets(&self) -> Option<&Targets> {
-        self.walked.node.proxy.as_ref().filter(|_| !self.settings.has_surfaces_from)
+        if self.settings.has_surfaces_from { None } else { self.walked.node.proxy.as_ref() }
     }
 
     /// Whether it is anything but a drawn mesh.

@@ -6,7 +6,7 @@ use glam::DAffine3;
 use rustc_hash::FxHashMap;
 
 use super::heights::Heights;
-use super::placing::{Place, ScenePlacing};
+use super::placing::{ScenePlacing, TerrainPose};
 use super::trees::TreeKind;
 use super::{Painting, Terrains, Tile};
 use crate::compile::Report;
@@ -107,8 +107,8 @@ impl Terrains {
     ) -> Result<(), &'static str> {
         let CarriedTerrains { scene, file, .. } = carried;
         let (sources, colliders): (Vec<_>, Vec<_>) = tiles.into_iter().map(|tile| (tile.source, tile.collider)).unzip();
-        let places: Vec<Place> = sources.iter().map(|tile| placing.tile(terrain, tile.coordinates)).collect();
-        let is_sane = |place: &Place| place.position.iter().chain(&place.size).all(|value| value.abs() < 1e30);
+        let places: Vec<TerrainPose> = sources.iter().map(|tile| placing.tile(terrain, tile.coordinates)).collect();
+        let is_sane = |place: &TerrainPose| place.position.iter().chain(&place.size).all(|value| value.abs() < 1e30);
         if !places.iter().all(is_sane) {
             return Err("its position and size must be under 1e30");
         }

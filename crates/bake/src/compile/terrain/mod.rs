@@ -25,7 +25,7 @@ use crate::Diagnostic;
 use crate::diagnostics::Span;
 pub(super) use carried::CarriedTerrains;
 use heights::{Heights, StoredHeights};
-use placing::Place;
+use placing::TerrainPose;
 pub(super) use trees::TreeKind;
 
 /// What the stage makes.
@@ -97,7 +97,7 @@ impl Terrains {
     }
 
     /// Adds a tile's record, as yet without trees.
-    fn push_tile(&mut self, place: Place, painting: Painting, heights: StoredHeights, holes: HoleGrid) {
+    fn push_tile(&mut self, place: TerrainPose, painting: Painting, heights: StoredHeights, holes: HoleGrid) {
         self.records.push(Terrain {
             position: place.position,
             size: place.size,

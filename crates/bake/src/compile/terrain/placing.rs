@@ -11,13 +11,13 @@ const ANGLE_SLACK: f64 = 1e-6;
 
 /// As a terrain's record has them.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct TerrainPose {
     pub position: [f64; 3],
     pub size: [f64; 3],
     pub turn: Turn,
 }
 
-impl Place {
+impl TerrainPose {
     /// That of the tile of a `[[terrain]]` with this column and row.
     pub fn of_written(terrain: &config::Terrain, coordinates: [u32; 2], up: usize) -> Self {
         let axes = level_axes(up);
@@ -69,12 +69,12 @@ impl ScenePlacing {
         Some(Self { root, up, turn, scale: axes.map(DVec3::length).into(), flips_rows })
     }
 
-    pub fn tile(&self, terrain: &scene::Terrain, [column, row]: [i32; 2]) -> Place {
+    pub fn tile(&self, terrain: &scene::Terrain, [column, row]: [i32; 2]) -> TerrainPose {
         let steps = DVec3::new(column.into(), 0.0, f64::from(row) + f64::from(self.flips_rows));
         let corner = DVec3::from(terrain.position) + steps * DVec3::from(terrain.size);
         let DVec3 { x: across, y: height, z: along } = DVec3::from(terrain.size) * self.scale;
         let size = if self.up == 1 { [across, height, along] } else { [across, along, height] };
-        Place { position: self.root.transform_point3(corner).into(), size, turn: self.turn }
+        TerrainPose { position: self.root.transform_point3(corner).into(), size, turn: self.turn }
     }
 
     /// A trunk stays round, at the larger of the level scales.

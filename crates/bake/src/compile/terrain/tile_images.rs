@@ -54,7 +54,8 @@ impl<T> PerTile<T> {
     /// Converts what the first `tile_count` tiles have, and drops the rest.
     pub fn map_first<U>(self, tile_count: usize, mut convert: impl FnMut(T) -> U) -> PerTile<U> {
         let Self { groups, first_tiles, group_of_tile } = self;
-        let wanted = groups.into_iter().zip(&first_tiles).map(|(group, &first)| group.filter(|_| first < tile_count));
+        let wanted =
+            groups.into_iter().zip(&first_tiles).map(|(group, &first)| if first < tile_count { group } else { None });
         PerTile { groups: wanted.map(|group| group.map(&mut convert)).collect(), first_tiles, group_of_tile }
     }
 }

@@ -5,7 +5,7 @@ use underfoot_format::slot;
 
 use super::height_rules::HeightRules;
 use super::heights::{Heights, StoredHeights};
-use super::placing::Place;
+use super::placing::TerrainPose;
 use super::tile_images::{PerTile, TileImages};
 use super::{Painting, Terrains, Tile};
 use crate::compile::Report;
@@ -55,7 +55,7 @@ impl Terrains {
         let heights: PerTile<StoredHeights> = heights.map_first(kept.len(), |own| self.store_heights(own));
         let holes = self.read_holes(&mut images, &kept);
         for (at, &coordinates) in kept.iter().enumerate() {
-            let place = Place::of_written(terrain, coordinates, self.up);
+            let place = TerrainPose::of_written(terrain, coordinates, self.up);
             self.push_tile(place, paintings.or_default(at), heights.or_default(at), holes.or_default(at));
         }
     }

@@ -4,7 +4,7 @@ use glam::DAffine3;
 
 use super::classes::{self, Kind};
 use super::format::{Properties, Value};
-use super::tree::{Tree, TreeNode};
+use super::tree::{SceneTree, TreeNode};
 use super::{Reader, transforms};
 use crate::import::properties;
 use crate::scene::{Node, Targets};
@@ -22,12 +22,12 @@ struct Inherited {
 
 /// An instanced tree, with where each node is.
 pub(super) struct Level<'t> {
-    pub tree: &'t Tree,
+    pub tree: &'t SceneTree,
     inherited: Vec<Inherited>,
 }
 
 impl<'t> Level<'t> {
-    fn new(tree: &'t Tree) -> Self {
+    fn new(tree: &'t SceneTree) -> Self {
         let mut level = Self { tree, inherited: Vec::with_capacity(tree.nodes.len()) };
         for node in &tree.nodes {
             let TreeNode { class, properties, .. } = node;
@@ -91,7 +91,7 @@ fn is_never_ground(node: &TreeNode) -> bool {
 
 impl Reader<'_> {
     /// Adds every node, in the editor's order.
-    pub(super) fn add_level(&mut self, file: &str, tree: &Tree) -> Result<(), String> {
+    pub(super) fn add_level(&mut self, file: &str, tree: &SceneTree) -> Result<(), String> {
         let level = Level::new(tree);
         let mut pending = vec![(0, None)];
         while let Some((node, parent)) = pending.pop() {

@@ -29,7 +29,7 @@ use self::format::{Link, Reference};
 use self::library::Library;
 use self::meshes::Meshes;
 use self::packed::PackedScene;
-use self::tree::Tree;
+use self::tree::SceneTree;
 use super::project::{Engine, Project, ProjectScenes};
 use crate::scene::Scene;
 
@@ -82,7 +82,7 @@ fn read(project: &mut Project, path: &str) -> Result<Scene, String> {
         scripts: FxHashMap::default(),
     };
     let packed = reader.packed_scene(path)?.ok_or_else(|| format!("`{path}`: it does not exist"))?;
-    let tree = Tree::of(&packed);
+    let tree = SceneTree::of(&packed);
     for misfit in &tree.misfits {
         reader.library.project.warn(path, &misfit.path, misfit.cause);
     }

@@ -33,7 +33,7 @@ pub(super) struct Misfit {
 }
 
 #[derive(Default)]
-pub(super) struct Tree {
+pub(super) struct SceneTree {
     /// The first is the root, and a parent comes before its children.
     pub nodes: Vec<TreeNode>,
     pub misfits: Vec<Misfit>,
@@ -43,7 +43,7 @@ pub(super) struct Tree {
     by_id: FxHashMap<(usize, i64), usize>,
 }
 
-impl Tree {
+impl SceneTree {
     pub fn of(scene: &PackedScene) -> Self {
         let mut tree = Self::default();
         tree.instance(scene, &scene.entries[0], None);

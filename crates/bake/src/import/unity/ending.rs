@@ -1,7 +1,7 @@
 //! Tells whether a text file has lost its end. What is left after a cut at a line's end is still valid YAML.
 
+use super::class;
 use super::file::{AssetFile, Object};
-use super::prefab::class;
 use super::value::Value;
 
 const CUT_SHORT: &str = "so the file is cut short or badly merged; restore it, or if nothing is missing, open it in \

@@ -4,6 +4,7 @@
 //! objects, `model/` imports FBX and OBJ files as the editor would, and `level/` makes the scene.
 
 mod assets;
+mod class;
 mod ending;
 mod file;
 mod level;

@@ -110,7 +110,7 @@ fn layers(splats: &Value, file: &AssetFile) -> Result<Vec<Layer>, String> {
 fn alphamap(reference: Reference, file: &AssetFile) -> Result<Image, String> {
     const RGBA: usize = 4;
     const ARGB: usize = 5;
-    let object = file.object(reference.id).filter(|_| reference.guid == file.guid);
+    let object = if reference.guid == file.guid { file.object(reference.id) } else { None };
     let names = ["m_Width", "m_Height", "m_TextureFormat", "image data", "_typelessdata"];
     let texture = file.fields(object.ok_or("a texture of the layers' weights is not in the file")?, &names)?;
     let width = texture["m_Width"].whole()?;

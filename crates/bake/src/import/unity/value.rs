@@ -21,7 +21,10 @@ impl Guid {
     }
 
     pub fn parse(hex: &str) -> Option<Self> {
-        u128::from_str_radix(hex, 16).ok().filter(|_| hex.len() == 32).map(Self::new)
+        if hex.len() != 32 {
+            return None;
+        }
+        u128::from_str_radix(hex, 16).ok().map(Self::new)
     }
 
     pub fn is_built_in(self) -> bool {

@@ -33,7 +33,10 @@ impl<'s> Drawn<'s> {
     fn of(scene: &'s Scene) -> Self {
         let mut nodes: FxHashMap<_, Vec<usize>> = FxHashMap::default();
         for (at, node) in scene.nodes.iter().enumerate() {
-            let Some(mesh) = node.mesh.filter(|_| after_prefix(node).is_none()) else { continue };
+            let Some(mesh) = node.mesh else { continue };
+            if after_prefix(node).is_some() {
+                continue;
+            }
             for name in [&node.name, &scene.meshes[mesh].name] {
                 for scope in [None, Some(at), node.parent] {
                     let list = nodes.entry((name.as_str(), scope)).or_default();

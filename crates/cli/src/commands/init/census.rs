@@ -90,7 +90,9 @@ impl Census {
             if is_ignored || (node.mesh.is_none() && !node.is_proxy) {
                 continue;
             }
-            if let Some(mesh) = node.mesh.filter(|_| !is_proxy) {
+            if let Some(mesh) = node.mesh
+                && !is_proxy
+            {
                 let (_, placements) = placed.entry((mesh, node.is_tagged)).or_insert((&node.name, Vec::new()));
                 placements.extend(&node.placements);
             }
@@ -204,7 +206,10 @@ impl Census {
         let mut nearest = Vec::with_capacity(found.len());
         for (at, node) in survey.nodes.iter().enumerate() {
             nearest.push(found[at].as_ref().or_else(|| nearest[node.parent?]));
-            let Some(collision) = nearest[at].filter(|_| node.mesh.is_some()) else { continue };
+            if node.mesh.is_none() {
+                continue;
+            }
+            let Some(collision) = nearest[at] else { continue };
             proxies[at] = true;
             let target = self.collisions.entry(collision.name.clone()).or_insert_with(|| collision.target.clone());
             if *target != collision.target {

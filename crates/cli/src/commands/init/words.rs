@@ -69,7 +69,10 @@ fn from_words(words: &[String]) -> Option<&'static Surface> {
         let paired = pair.and_then(|pair| SURFACES.iter().find(|surface| among(surface.words, &pair)));
         let meant = paired.map(|surface| (surface, true)).or_else(|| meaning(&words[at]));
         at += 1 + usize::from(paired.is_some());
-        let Some((surface, sure)) = meant.filter(|_| !denied) else { continue };
+        if denied {
+            continue;
+        }
+        let Some((surface, sure)) = meant else { continue };
         let next = words.get(at).map_or("", String::as_str);
         let misleads = match surface.name {
             // A shading model.

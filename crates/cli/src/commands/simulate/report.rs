@@ -57,7 +57,8 @@ fn rounded(value: f64) -> f64 {
 
 impl Report {
     pub fn new(world: &World) -> Self {
-        let (surfaces, effects) = (vec![[0; 2]; world.surfaces().len()], vec![[0; 2]; world.effects().len()]);
+        let surfaces = vec![[0; 2]; world.surfaces().len()];
+        let effects = vec![[0; 2]; world.effects().len()];
         Self { surfaces, effects, ..Self::default() }
     }
 

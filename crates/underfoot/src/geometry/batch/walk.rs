@@ -116,7 +116,8 @@ impl Walk {
     pub fn run_dynamic<P: Probe>(&mut self, bvh: &DynamicBvh, probes: &PerHit<P>) {
         let Self { level, met, items, .. } = self;
         items.len = 0;
-        let (mut this, mut next) = (&mut *level, &mut *met);
+        let mut this = &mut *level;
+        let mut next = &mut *met;
         while this.len > 0 {
             next.len = 0;
             for (&query, &node) in this.queries[..this.len].iter().zip(&this.children) {
@@ -195,7 +196,8 @@ impl Walk {
             store_wanted(u32x8::from_slice(simd, &from[..8]), wanted, &mut to[..8]);
         }
         let Self { level, met, items, .. } = self;
-        let (mut node_count, mut item_count) = (0, items.len);
+        let mut node_count = 0;
+        let mut item_count = items.len;
         for at in (0..met.len).step_by(8) {
             let children = u32x8::from_slice(simd, &met.children[at..at + 8]);
             let is_listed = i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]).simd_lt((met.len - at) as i32);

@@ -69,7 +69,7 @@ pub(super) fn own<'a>(own: Own, site: &Site<'a>, slot: Option<u32>, answers: boo
         Own::Tree => pack.geometry.terrain(site.collider).map(|_| tree(pack, slot))?.into(),
         Own::Terrain => texel(Source::Terrain, site, &pack.geometry.terrain(site.collider)?.alphamap, slot?),
     };
-    told.step.surface = slot.filter(|_| answers).map(|slot| pack.palette.decision(slot).surface);
+    told.step.surface = if answers { slot.map(|slot| pack.palette.decision(slot).surface) } else { None };
     Some(told)
 }
 
@@ -168,7 +168,7 @@ impl<'a> OnTriangle<'a> {
     fn atlas(&self, slot: Option<u32>) -> Told<'a> {
         let tables = self.site.pack.tables();
         let has_atlas = self.texturing.is_some_and(|texturing| texturing.atlas != NONE);
-        let uv = self.point.filter(|_| has_atlas).map(|point| on_atlas(point.texturing, point.atlas_uv()));
+        let uv = if has_atlas { self.point.map(|point| on_atlas(point.texturing, point.atlas_uv())) } else { None };
         let what = uv.map_or("the whole triangle".into(), |[u, v]| format!("UV {u:.4}, {v:.4}"));
         let step = match slot.and_then(|slot| tables.regions.get(tables.slot(slot).region as usize)) {
             Some(region) => {

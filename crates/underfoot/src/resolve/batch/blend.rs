@@ -72,7 +72,8 @@ impl Blends {
                 prefetch(tables.blend_weights, start, (STORED + 1) * self.tiles[hit].count as usize + 7);
             }
             let Some(eight) = eight else { continue };
-            let (mut weights, mut surfaces) = ([[0; 8]; 8], [[0; 8]; 8]);
+            let mut weights = [[0; 8]; 8];
+            let mut surfaces = [[0; 8]; 8];
             for (lane, &hit) in eight.iter().enumerate() {
                 let tile = &self.tiles[hit];
                 interpolate(simd, tables.blend_weights, tile, &self.footprints[hit]).store_array(&mut weights[lane]);

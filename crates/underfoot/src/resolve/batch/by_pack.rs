@@ -34,7 +34,10 @@ impl ByPack {
         for (index, &end) in self.ends[..world.packs.index_count()].iter().enumerate() {
             let order = &self.order.0[start..end.into()];
             start = end.into();
-            let Some(pack) = world.packs.get(index).filter(|_| !order.is_empty()) else { continue };
+            if order.is_empty() {
+                continue;
+            }
+            let Some(pack) = world.packs.get(index) else { continue };
             let handles = gather(all.handles, order, &mut self.handles);
             let hits = PackHits {
                 positions: gather(all.positions, order, &mut self.positions),

@@ -101,11 +101,15 @@ impl FoundCovers {
         const LEAD: usize = 16;
         let pairs = &self.patches[..count];
         for (at, &[hit, index]) in pairs.iter().enumerate() {
-            pairs.get(at + LEAD).inspect(|&&[_, coming]| patches.prefetch(coming));
+            if let Some(&[_, coming]) = pairs.get(at + LEAD) {
+                patches.prefetch(coming);
+            }
             let Some((id, patch)) = patches.get(index) else { continue };
             let covers = covers(hit);
             let found = &mut self.by_hit[hit];
-            if let Some(surface) = covers.paint_of(patch).filter(|_| id.to_bits() > found.paint_id) {
+            if let Some(surface) = covers.paint_of(patch)
+                && id.to_bits() > found.paint_id
+            {
                 found.paint_id = id.to_bits();
                 found.paint = surface;
             } else if let Some((surface, replaces)) = covers.added_volume(patch) {
@@ -121,7 +125,8 @@ impl FoundCovers {
             let counts = |hit: u32, crossing| Overlay::answers(pack, crossing, || slot(hit, crossing));
             search.highest(world.level, &pack.geometry, layer, positions, hits, counts);
             for &hit in hits {
-                let (found, highest) = (&mut self.by_hit[hit], &search.best[hit]);
+                let found = &mut self.by_hit[hit];
+                let highest = &search.best[hit];
                 if highest.collider != NONE && (!found.has_overlay || highest.beats(&self.highest[hit])) {
                     self.highest[hit] = *highest;
                     found.has_overlay = true;

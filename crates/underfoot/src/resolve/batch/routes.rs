@@ -84,7 +84,8 @@ fn route(routes: &[Route], index: u64) -> Route {
 /// Every hit reads the ranges, needed or not, which is cheaper than a branch: one with no triangle reads the last.
 #[inline(always)]
 fn look_up(tables: &Tables, triangles: &[u32], blocks: &mut PerHit<Block>, runs: &mut PerHit<u32>, codes: &mut [Code]) {
-    let (all_blocks, ranges) = (tables.range_blocks, tables.ranges);
+    let all_blocks = tables.range_blocks;
+    let ranges = tables.ranges;
     if all_blocks.is_empty() || ranges.is_empty() {
         return;
     }

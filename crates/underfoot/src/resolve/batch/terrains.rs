@@ -71,7 +71,8 @@ fn on_one_with<S: Simd, const SKEWED: bool>(
             }
         }
         if let Some(eight) = eights.get(at) {
-            let (mut x, mut y) = ([0.0; 8], [0.0; 8]);
+            let mut x = [0.0; 8];
+            let mut y = [0.0; 8];
             for lane in 0..8 {
                 x[lane] = eight[lane][0];
                 y[lane] = if grid.along == 1 { eight[lane][1] } else { eight[lane][2] };
@@ -181,7 +182,8 @@ fn find_cells<S: Simd, const SKEWED: bool>(
     for (eight, cells) in hits.eights().iter().zip(cells.0.as_chunks_mut::<8>().0) {
         let mut own = [first; 8];
         let mut lattices = [&[0.0; 9]; 8];
-        let (mut x, mut y) = ([0.0; 8], [0.0; 8]);
+        let mut x = [0.0; 8];
+        let mut y = [0.0; 8];
         for lane in 0..8 {
             let position = &positions[eight[lane] as usize];
             own[lane] = grids.get(codes[eight[lane]].index() as usize).unwrap_or(first);
@@ -191,7 +193,8 @@ fn find_cells<S: Simd, const SKEWED: bool>(
         }
         let level = [f32x8::load_array(simd, x), f32x8::load_array(simd, y)];
         let [columns, rows] = Lattices::gather(simd, &lattices).texels::<SKEWED>(level);
-        let (columns, rows) = (columns.to_array(), rows.to_array());
+        let columns = columns.to_array();
+        let rows = rows.to_array();
         for lane in 0..8 {
             cells[lane] = own[lane].index_of([columns[lane] as u32, rows[lane] as u32]);
             prefetch(winners, cells[lane], 0);

@@ -200,8 +200,9 @@ impl Through {
                 let Some(crossed) = legs.parts[cast].settled(winner) else { break };
                 drawn.push(world, aims, cast, &progress.pass(crossed));
             }
-            let next = legs.parts[cast].next(ray).filter(|_| !drawn.is_full(cast));
-            next.inspect(|&part| legs.parts[cast] = part).is_some()
+            let Some(next) = legs.parts[cast].next(ray) else { return false };
+            legs.parts[cast] = next;
+            !drawn.is_full(cast)
         });
     }
 

@@ -136,7 +136,7 @@ impl Group {
                 let pack = world.packs.owner_of(caster.stops.ground((samples.start + sample) as u32).handle);
                 pack.map_or(0.0, |pack| pack.geometry.settings().tolerance)
             };
-            let touching = InContact::of(&distances.0[samples.clone()], tolerance_at).filter(|_| is_valid);
+            let touching = if is_valid { InContact::of(&distances.0[samples.clone()], tolerance_at) } else { None };
             has_met[cast] = touching.is_some();
             in_contact[cast] = touching.unwrap_or(InContact::zeroed());
             is_valid && touching.is_none()

@@ -65,7 +65,8 @@ impl Triangles {
                 carrier.prefetch(on.owners[hit]);
             }
             let Some(eight) = eight else { continue };
-            let (mut corners, mut owners) = ([&[f32::NAN; 9]; 8], [0; 8]);
+            let mut corners = [&[f32::NAN; 9]; 8];
+            let mut owners = [0; 8];
             for (lane, &hit) in eight.iter().enumerate() {
                 corners[lane] = triangles.get(self.numbers[hit] as usize).unwrap_or(corners[lane]);
                 owners[lane] = on.owners[hit];
@@ -109,7 +110,8 @@ impl Triangles {
                 carrier.prefetch(on.owners[hit]);
             }
             let Some(eight) = eight else { continue };
-            let (mut records, mut owners) = ([&[0.0; 16]; 8], [0; 8]);
+            let mut records = [&[0.0; 16]; 8];
+            let mut owners = [0; 8];
             for (lane, &hit) in eight.iter().enumerate() {
                 records[lane] = triangles.get(codes[hit].index() as usize).unwrap_or(records[lane]);
                 owners[lane] = on.owners[hit];

@@ -100,7 +100,7 @@ impl Handles {
 
     /// The plain colliders' pack has none.
     pub fn pack_id(&self) -> Option<PackId> {
-        PackId::from_bits((self.base >> 32) as u32).filter(|_| self.pack_index() != 0)
+        if self.pack_index() == 0 { None } else { PackId::from_bits((self.base >> 32) as u32) }
     }
 
     pub fn pack_index(&self) -> usize {

@@ -167,7 +167,8 @@ pub(crate) enum Naming {
 
 fn naming(tables: &Tables, collider: u32) -> Naming {
     let Some(record) = tables.colliders.get(collider as usize) else { return Naming::Index };
-    let (name, node) = (tables.text(record.name), tables.text(record.node));
+    let name = tables.text(record.name);
+    let node = tables.text(record.node);
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
     let has_index = stem.len() < name.len() && stem.ends_with(['#', '@']) && (node.is_empty() || !name.ends_with(node));
     match tables.mesh(record.shape) {

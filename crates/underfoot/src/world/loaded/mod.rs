@@ -100,7 +100,7 @@ impl LoadedPack {
     /// The handle of a live collider.
     #[inline]
     pub fn handle(&self, collider: u32) -> Option<Collider> {
-        self.handles.handle_of(collider).filter(|_| self.is_live(collider))
+        if self.is_live(collider) { self.handles.handle_of(collider) } else { None }
     }
 
     #[inline(always)]

@@ -50,7 +50,9 @@ impl LoadedPack {
             if !is_whole {
                 losses.edits.push(self.name(old).into());
             }
-            vacant.extend(state.added.filter(|_| state.removed).map(|added| (index, added.generation)));
+            if state.removed {
+                vacant.extend(state.added.map(|added| (index, added.generation)));
+            }
         }
 
         let full = || Error::new(ErrorKind::Limit, "the pack has run out of handles; unload it and load it again");

@@ -87,7 +87,7 @@ impl LoadedPack {
     /// Replaces a collider's state, and leaves its handle alone. Gives whether all of the state applies to it.
     pub fn set_state(&mut self, collider: u32, state: &ColliderState, known: &mut MeshMaterials) -> bool {
         let original = state.added.as_ref().map_or(collider, |added| added.original);
-        let transform = state.transform.filter(|_| !self.is_baked_terrain(original));
+        let transform = if self.is_baked_terrain(original) { None } else { state.transform };
         let is_as_baked = original == collider && transform.is_none();
         // A pack in which nothing has moved answers faster, so an edit of a surface alone leaves the geometry alone.
         if !(is_as_baked && self.geometry.is_as_baked(collider)) {
@@ -116,11 +116,14 @@ impl LoadedPack {
     /// Makes an instance's state that of a copy of one of this pack's colliders, or vacant if its original is gone. Gives `false`
     /// if that has become a terrain.
     pub fn copy_another(&self, state: &mut ColliderState, original: Option<u32>) -> bool {
-        let Some(added) = state.added.as_mut().filter(|_| !state.removed) else { return true };
+        if state.removed {
+            return true;
+        }
+        let Some(added) = &mut state.added else { return true };
         let is_terrain = original.is_some_and(|original| self.is_baked_terrain(original));
-        match original.filter(|_| !is_terrain) {
-            Some(original) => added.original = original,
-            None => *state = ColliderState::vacant(added.generation.saturating_add(1)),
+        match original {
+            Some(original) if !is_terrain => added.original = original,
+            _ => *state = ColliderState::vacant(added.generation.saturating_add(1)),
         }
         !is_terrain
     }

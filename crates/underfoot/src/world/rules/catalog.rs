@@ -216,7 +216,8 @@ impl Catalog {
         let impacts: Vec<u32> = rules.impacts.iter().map(|item| self.impacts.intern(&item.name)).collect();
         let effects: Vec<u32> = rules.effects.iter().map(|item| self.effects.intern(&item.name)).collect();
         let conditions: Vec<u32> = rules.conditions.iter().map(|item| self.conditions.intern(&item.name)).collect();
-        let (surface, impact) = (|at: u32| surfaces[at as usize], |at: u32| impacts[at as usize]);
+        let surface = |at: u32| surfaces[at as usize];
+        let impact = |at: u32| impacts[at as usize];
         let effect = |at: u32| effects[at as usize];
         let line = Line::default();
         let mut notices = Vec::new();

@@ -53,7 +53,7 @@ impl Conditions {
     /// Of the conditions that are on and list a surface, that with the greatest amount. None reaches a sheltered hit.
     #[inline]
     pub fn swap_of(&self, surface: SurfaceId, sheltered: bool) -> Option<Swap> {
-        self.swaps.get(surface.index())?.filter(|_| !sheltered)
+        if sheltered { None } else { *self.swaps.get(surface.index())? }
     }
 
     /// The surface that `surface` answers as.

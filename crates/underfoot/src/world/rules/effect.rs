@@ -156,7 +156,7 @@ impl EffectInfo {
 
     /// For a variant, which is named `effect/variant`, the effect whose place it takes. That is its parent too.
     pub fn variant_of(&self) -> Option<EffectId> {
-        self.parent.filter(|_| self.is_variant)
+        if self.is_variant { self.parent } else { None }
     }
 
     /// The clips to choose from.

@@ -112,7 +112,8 @@ impl Responses {
     /// Follows edits to the entries and grips for some impacts. It rewrites their rows, their descendants', and the rows whose
     /// effect from the fallback surface has changed.
     pub fn update_rows(&mut self, catalog: &Catalog, is_edited: impl Fn(usize) -> bool) {
-        let (surfaces, impacts) = (&catalog.surfaces.items, &catalog.impacts.items);
+        let surfaces = &catalog.surfaces.items;
+        let impacts = &catalog.impacts.items;
         let borrowed = self.search_fallback(catalog);
         let mut order = parents_first(impacts, |impact| impact.parent);
         let mut stale = vec![false; impacts.len()];
@@ -123,7 +124,8 @@ impl Responses {
         });
         self.borrowed = borrowed;
 
-        let (mut entries, mut grips) = (vec![Vec::new(); impacts.len()], vec![Vec::new(); impacts.len()]);
+        let mut entries = vec![Vec::new(); impacts.len()];
+        let mut grips = vec![Vec::new(); impacts.len()];
         for (surface, impact, effect) in self.entries(catalog).filter(|entry| stale[entry.1]) {
             entries[impact].push((surface, effect));
         }
@@ -141,7 +143,8 @@ impl Responses {
         let links: Vec<_> = links.filter_map(|child| Some((child, surfaces[child].parent? as usize))).collect();
         let silent: Vec<bool> = self.surfaces.iter().map(SurfaceInfo::is_silent).collect();
         for impact in order {
-            let (effects, grips) = (spread(&entries[impact], width, &links), spread(&grips[impact], width, &links));
+            let effects = spread(&entries[impact], width, &links);
+            let grips = spread(&grips[impact], width, &links);
             let row = (impact + 1) * width;
             let parent = impacts[impact].parent.map(|at| (at as usize + 1) * width);
             for at in 0..width {
@@ -172,7 +175,8 @@ impl Responses {
 
     /// For each impact, what the search from the fallback surface finds: for that impact, else for the fallback one.
     fn search_fallback(&self, catalog: &Catalog) -> Vec<u32> {
-        let (surfaces, impacts) = (&catalog.surfaces.items, &catalog.impacts.items);
+        let surfaces = &catalog.surfaces.items;
+        let impacts = &catalog.impacts.items;
         let mut steps_up = vec![None; surfaces.len()];
         let family = successors(Some(catalog.fallback.surface), |&at| surfaces[at as usize].parent);
         family.enumerate().for_each(|(steps, at)| steps_up[at as usize] = Some(steps));

@@ -124,8 +124,9 @@ pub(super) fn read(reader: &mut Reader, world: &mut World, packs: &PackMatches) 
     }
     for _ in 0..reader.get_count()? {
         let Some((id, saved)) = reader.get_unless_lost::<(u64, SavedPatch)>()? else { continue };
-        let id =
-            PatchId::from_bits(id).filter(|_| id <= serial).ok_or_else(|| damaged("a patch's id is out of range"))?;
+        let id = PatchId::from_bits(id)
+            .filter(|id| id.to_bits() <= serial)
+            .ok_or_else(|| damaged("a patch's id is out of range"))?;
         if !saved.is_sound() {
             return Err(damaged("a volume or paint has a place or a size that none can have"));
         }

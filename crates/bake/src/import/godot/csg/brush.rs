@@ -83,7 +83,9 @@ impl Reader<'_> {
             }
         }
         // An inner shape has no collider to tag, so its tag goes with its faces.
-        if let Some(tag) = surface_tag(properties, &mut self.library.notes).filter(|_| level.is_inner_csg(node)) {
+        if let Some(tag) = surface_tag(properties, &mut self.library.notes)
+            && level.is_inner_csg(node)
+        {
             for face in &mut brush.faces {
                 face.material = Some(self.tagged_material(face.material, &tag));
             }

@@ -40,7 +40,8 @@ impl Header {
         let _class = cursor.string()?;
         let _metadata_offset = cursor.u64()?;
         let flags = cursor.u32()?;
-        let uid = valid_uid(cursor.u64()?).filter(|_| flags & HAS_UIDS != 0);
+        let stored_uid = cursor.u64()?;
+        let uid = if flags & HAS_UIDS != 0 { valid_uid(stored_uid) } else { None };
         Ok(Self { engine_major, flags, uid })
     }
 

@@ -152,7 +152,7 @@ impl<'t> Parser<'t> {
             _ => {
                 let arguments = self.items(')', |parser| parser.value(depth))?;
                 let only_wraps = matches!(name, "Array" | "Dictionary" | "NodePath" | "StringName");
-                Ok(arguments.into_iter().next().filter(|_| only_wraps).unwrap_or_default())
+                Ok(if only_wraps { arguments.into_iter().next().unwrap_or_default() } else { Value::Null })
             }
         }
     }

@@ -81,12 +81,18 @@ pub(super) fn of(mut model: Model, options: &Properties, stem: &str, first_mesh:
 
 fn root(model: &Model, options: &Properties, stem: &str, first_mesh: usize) -> NodeEntry {
     let new_root = Node { index: usize::MAX, ..Node::new(stem) };
-    let node = model.scene.nodes.first().filter(|_| model.has_root).unwrap_or(&new_root);
+    let node = match model.scene.nodes.first() {
+        Some(root) if model.has_root => root,
+        _ => &new_root,
+    };
     let is_applied = options.flag("nodes/apply_root_scale", true);
     let scale = if is_applied { 1.0 } else { options.number("nodes/root_scale", 1.0) };
     let mesh = node.mesh.map(|mesh| first_mesh + mesh);
     let class = match options.text("nodes/root_type") {
-        "" | "Node3D" => model.classes.get(&node.index).copied().filter(|_| mesh.is_none()).unwrap_or(class_for(mesh)),
+        "" | "Node3D" => match model.classes.get(&node.index) {
+            Some(&class) if mesh.is_none() => class,
+            _ => class_for(mesh),
+        },
         class => class,
     };
     let name = match options.text("nodes/root_name") {

@@ -44,7 +44,10 @@ impl Control {
 
 /// How many regions from the origin the file at `path` is, along x and z. `terrain3d_00-01.res` is at 0, -1.
 pub(super) fn location(path: &str) -> Option<[i32; 2]> {
-    let numbers = stem_of(path).strip_prefix("terrain3d").filter(|_| path.ends_with(".res"))?;
+    if !path.ends_with(".res") {
+        return None;
+    }
+    let numbers = stem_of(path).strip_prefix("terrain3d")?;
     let (x, z) = numbers.split_at(numbers.rfind(['_', '-'])?);
     let parse = |number: &str| number.trim_start_matches('_').parse::<i16>().ok().map(i32::from);
     Some([parse(x)?, parse(z)?])
@@ -72,7 +75,10 @@ impl Region {
 fn words(data: &Value) -> Option<(usize, Vec<u32>)> {
     let data = data.entries();
     let side = usize::try_from(data.integer("width", 0)).ok().filter(|&side| side > 0)?;
-    let count = side.checked_mul(side).filter(|_| data.integer("height", 0) == side as i64)?;
+    if data.integer("height", 0) != side as i64 {
+        return None;
+    }
+    let count = side.checked_mul(side)?;
     let bytes = data.get("data").bytes();
     let words = match data.text("format") {
         "RFloat" => bytes.as_chunks().0.get(..count)?.iter().map(|&texel| u32::from_le_bytes(texel)).collect(),

@@ -67,7 +67,8 @@ impl Regions {
             heights.push(own.filter(is_ground).map_or(f32::NAN, |(height, _)| height));
 
             let (height, control) = own.or_else(|| sample(column.min(side - 1), row.min(side - 1))).unwrap_or_default();
-            let (base, overlay, blend) = match self.automatic.as_ref().filter(|_| control.is_automatic()) {
+            let automatic = if control.is_automatic() { self.automatic.as_ref() } else { None };
+            let (base, overlay, blend) = match automatic {
                 Some(automatic) => {
                     let rise =
                         |next: Option<(f32, Control)>| next.map_or(0.0, |(next, _)| next - height) / self.spacing;

@@ -5,12 +5,11 @@ use std::ops::RangeInclusive;
 
 use super::Object;
 use super::cursor::{CUT_SHORT, Cursor};
+use crate::import::unity::class::MONO_BEHAVIOUR;
 use crate::import::unity::value::{Guid, Reference, Value};
 
 /// From Unity 5.5 to Unity 6.
 const VERSIONS: RangeInclusive<u32> = 17..=22;
-
-const MONO_BEHAVIOUR: i32 = 114;
 
 /// Marks an offset as one into the engine's own table of names, which no file holds.
 const COMMON: u32 = 1 << 31;

@@ -46,7 +46,8 @@ impl Converter<'_> {
     pub(super) fn mesh(&mut self, object: &GameObject) -> Result<Option<usize>, String> {
         let Some(renderer) = object.renderer() else { return Ok(None) };
         let slots = renderer["m_Materials"].items();
-        let holder = object.component(Kind::MeshFilter).filter(|_| object.component(Kind::MeshRenderer).is_some());
+        let is_skinned = object.component(Kind::MeshRenderer).is_none();
+        let holder = if is_skinned { None } else { object.component(Kind::MeshFilter) };
         let stored = &holder.map_or(renderer, Rc::as_ref)["m_Mesh"];
         // A scene's copy of a ProBuilder mesh may be older than its prefab. But the first scripts had no submeshes.
         let script = object

@@ -78,7 +78,10 @@ impl Converter<'_> {
         }
         let mut groups = Vec::new();
         for (prefab, trees) in data.prototypes.iter().zip(by_prototype) {
-            let Some(prefab) = prefab.filter(|_| !trees.is_empty()) else { continue };
+            if trees.is_empty() {
+                continue;
+            }
+            let Some(prefab) = *prefab else { continue };
             let Some(Prototype { trunk, group }) = self.prototype(prefab)? else { continue };
             let trunks = trees.into_iter().map(|tree| planted(trunk, tree, corner + tree.position * data.size));
             groups.push(TreeGroup { trunks: trunks.collect(), ..group });

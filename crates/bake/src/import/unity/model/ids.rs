@@ -5,7 +5,7 @@ use xxhash_rust::xxh64::{Xxh64, xxh64};
 
 use super::nodes::ModelNode;
 use super::settings::Settings;
-use crate::import::unity::prefab::class;
+use crate::import::unity::class;
 use crate::import::unity::value::Value;
 
 const ROOT: &str = "//RootNode";

@@ -68,7 +68,7 @@ fn search(material: &Material, model: &str, search: &MaterialSearch, assets: &As
     let levels = if search.reach == Reach::Local { 1 } else { usize::MAX };
     let nearby =
         folders_upwards(model).take(levels).find_map(|above| in_folder(candidates.clone(), above, "Materials"));
-    let (guid, _) = nearby.or_else(|| candidates.next().filter(|_| search.reach == Reach::Everywhere))?;
+    let (guid, _) = if search.reach == Reach::Everywhere { nearby.or_else(|| candidates.next())? } else { nearby? };
     Some(Reference { guid, id: MAIN_MATERIAL })
 }
 

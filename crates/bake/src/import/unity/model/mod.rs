@@ -15,8 +15,9 @@ pub(super) use self::materials::ModelMaterial;
 use self::nodes::{ModelNode, ModelNodes};
 use self::settings::Settings;
 use super::assets::{Assets, Fault, missing};
+use super::class;
 use super::mesh::Submeshes;
-use super::prefab::{Address, Component, Kind, Prefab, class};
+use super::prefab::{Address, Component, Kind, Prefab};
 use super::value::{Guid, Reference, Value};
 use crate::import::project::stem_of;
 use crate::import::{fbx, obj};
@@ -133,7 +134,9 @@ impl Builder<'_> {
             let own =
                 node.object.name.to_ascii_uppercase().rsplit_once("_LOD").and_then(|(_, level)| level.parse().ok());
             level_of.push(own.or(node.object.parent.and_then(|parent| level_of[parent])));
-            if let Some(level) = level_of[at].filter(|_| node.mesh.is_some()) {
+            if let Some(level) = level_of[at]
+                && node.mesh.is_some()
+            {
                 levels.entry(level).or_default().push(Value::map([("renderer", Value::Number(at as f64))]));
             }
         }

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::class;
 use crate::import::project::check_node_count;
 use crate::import::unity::assets::{Assets, Fault};
+use crate::import::unity::class;
 use crate::import::unity::file::{AssetFile, Object};
 use crate::import::unity::model::{self, Models};
 use crate::import::unity::value::Guid;

@@ -5,8 +5,9 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::census::source_of;
-use super::{Address, Component, GameObject, Kind, Prefab, Prefabs, class, modifications};
+use super::{Address, Component, GameObject, Kind, Prefab, Prefabs, modifications};
 use crate::import::unity::assets::Fault;
+use crate::import::unity::class;
 use crate::import::unity::ending::lacks;
 use crate::import::unity::file::{AssetFile, Object};
 use crate::import::unity::value::{Guid, Value};
@@ -115,9 +116,10 @@ impl Expansion<'_> {
     }
 
     fn add_instance(&mut self, object: &Object, prefabs: &mut Prefabs) -> Result<(), String> {
-        let Some(guid) = source_of(self.file, object)?.filter(|_| !self.written_out.contains(&object.id)) else {
+        let Some(guid) = source_of(self.file, object)? else { return Ok(()) };
+        if self.written_out.contains(&object.id) {
             return Ok(());
-        };
+        }
         let fields = self.file.fields(object, &["m_Modification"])?;
         let changes = &fields["m_Modification"];
         lacks(self.file, object, &changes["m_TransformParent"])?;

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use self::census::Census;
 use self::modifications::Budget;
-pub(super) use self::objects::{Component, GameObject, Kind, class};
+pub(super) use self::objects::{Component, GameObject, Kind};
 pub(super) use self::walk::Visit;
 use super::assets::{Assets, Fault};
 use super::model::{self, Models};

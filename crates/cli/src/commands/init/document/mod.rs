@@ -305,7 +305,9 @@ impl Document<'_> {
         let mut rows = Vec::new();
         for proposal in &palette.swatches {
             let swatch = &proposal.swatch;
-            let stand_in = made.as_mut().filter(|_| proposal.surface.is_none() && !palette.unfit).map(|made| {
+            let needs_stand_in = proposal.surface.is_none() && !palette.unfit;
+            let stand_ins = if needs_stand_in { made.as_mut() } else { None };
+            let stand_in = stand_ins.map(|made| {
                 // A surface that is made for a tag has no `-` in its name.
                 let name = format!("swatch-{}", made.len() + 1);
                 made.push((name.clone(), swatch.color));

@@ -98,7 +98,7 @@ pub(super) fn of(paintings: Vec<Series>, terrain: &str, tile_count: usize) -> Ve
     for series in paintings.into_iter().map(Rc::new) {
         for reading in readings(&series) {
             let stem = series.stem();
-            let named = words::surface_of_name(&stem).filter(|_| matches!(reading, Reading::Grey));
+            let named = if matches!(reading, Reading::Grey) { words::surface_of_name(&stem) } else { None };
             let stand_in = || format!("{}-{}", plain_name(&stem), reading.suffix());
             let paint = Some(Paint { series: series.clone(), reading });
             layers.push(Layer {

@@ -144,7 +144,8 @@ impl Series {
     /// Its file's name, less the extension and any tile's numbers.
     pub(super) fn stem(&self) -> String {
         let path = self.first_path();
-        let numbers = names::tile_numbers(path).filter(|_| self.paths.keys().ne(&[[0, 0]]));
+        let is_one_tile = self.paths.keys().eq(&[[0, 0]]);
+        let numbers = if is_one_tile { None } else { names::tile_numbers(path) };
         let path = numbers.map_or(path.into(), |numbers| numbers.without_numbers(path));
         Path::new(&path).file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }

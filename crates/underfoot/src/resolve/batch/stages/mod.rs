@@ -1,30 +1,31 @@
 //! The stages that take one pack's hits from their colliders to their surfaces.
 
+mod one_terrain;
+mod slots;
+
 use bytemuck::Zeroable;
 use underfoot_format::NONE;
-use underfoot_format::alphamap::MARKED;
-use underfoot_format::collider::{Collider as Record, Route};
+use underfoot_format::collider::Collider as Record;
 use underfoot_format::slot::Code;
 
+use self::one_terrain::sole_terrain;
 use super::blend::{Blends, LayerPoints};
 use super::covers::FoundCovers;
 use super::roofs::Roofs;
 use super::routes::Ranges;
-use super::triangles::{Owned, Triangles};
+use super::scans;
+use super::triangles::Triangles;
 use super::trunks::{Marked, Trunks};
-use super::{scans, terrains};
 use crate::geometry::batch::{Points, Scopes, Search};
-use crate::geometry::nearest::Nearest;
 use crate::geometry::query::Scope;
-use crate::resolve::belief::{Belief, Doubt};
 use crate::resolve::blend::{LayerPoint, is_layered};
 use crate::resolve::covers::Covers;
 use crate::resolve::occupied::Occupied;
 use crate::resolve::roof::RoofRange;
-use crate::resolve::site::{OwnAnswer, Site, Triangle};
+use crate::resolve::site::Triangle;
 use crate::simd::{List, PerHit};
-use crate::world::loaded::{KEY_SHIFT, LoadedPack, Palette, TerrainGrid};
-use crate::{Blend, NO_TRIANGLE, Source, SurfaceId, World};
+use crate::world::loaded::{KEY_SHIFT, LoadedPack};
+use crate::{Blend, Source, SurfaceId, World};
 
 /// At most a chunk of hits. The stages take those whose handles one pack owns, or that nobody does.
 pub(super) struct PackHits<'a> {
@@ -155,53 +156,6 @@ impl Stages {
         }
     }
 
-    /// Reads each hit's winner on one terrain, and its surface unless that is a mark. Gives whether any is.
-    fn read_terrain(
-        &mut self,
-        world: &World,
-        pack: &LoadedPack,
-        route: Route,
-        grid: &TerrainGrid,
-        hits: &PackHits,
-        rows: &mut Decided,
-    ) -> bool {
-        let palette = Palette::by_layer(pack.palette.surfaces(route.flags & Record::SHELTERED != 0), grid.first_slot);
-        let on = terrains::OnOne { grid, winners: pack.tables().winners, palette, positions: hits.positions };
-        terrains::on_one(world.level, &on, &mut self.winners, rows.surfaces) == MARKED
-    }
-
-    /// Fills the other columns of hits that their terrain's winners have answered.
-    fn finish_terrain(&self, pack: &LoadedPack, route: Route, grid: &TerrainGrid, rows: &mut Decided) {
-        let sources = Palette::by_layer(pack.palette.sources(), grid.first_slot);
-        for (source, &winner) in rows.sources.iter_mut().zip(&self.winners.0) {
-            *source = sources[usize::from(winner)];
-        }
-        rows.decals.fill(route.flags & Record::NO_DECALS == 0);
-        let surfaces = Palette::by_layer(pack.palette.surfaces(true), grid.first_slot);
-        let is_enclosed = route.flags & Record::SHELTERED != 0;
-        for (footing, &winner) in rows.footings.iter_mut().zip(&self.winners.0) {
-            *footing = Footing { surface: surfaces[usize::from(winner)], is_enclosed, is_sheltered: is_enclosed };
-        }
-    }
-
-    /// Hands one terrain's winners to the general stages.
-    fn codes_of_terrain(&mut self, route: Route, grid: &TerrainGrid, hits: &PackHits, blending: bool) {
-        let winners = &self.winners.0[..hits.len()];
-        for (code, &winner) in self.codes.0.iter_mut().zip(winners) {
-            let slot = Code::new(Code::SLOT, grid.first_slot.wrapping_add(winner.into()));
-            *code = if winner == MARKED { route.otherwise } else { slot };
-        }
-        for (near, &winner) in self.near.0.iter_mut().zip(winners) {
-            *near = winner == MARKED;
-        }
-        if blending {
-            for (layers, &position) in self.layers.0.iter_mut().zip(hits.positions) {
-                layers.painting = route.otherwise.index();
-                layers.point = grid.on_alphamap(position);
-            }
-        }
-    }
-
     fn follow_routes(&mut self, world: &World, pack: &LoadedPack, hits: &PackHits, all_finite: bool) {
         let count = hits.len();
         let mut handles = hits.handles;
@@ -236,118 +190,6 @@ impl Stages {
 
     fn owner(&self, pack: &LoadedPack, hits: &PackHits, hit: u32) -> u32 {
         if self.has_owners { self.owners[hit] } else { pack.handles.collider_of(hits.handles[hit as usize]) }
-    }
-
-    /// Works through the codes that are not slots yet. Each stage leaves only kinds that come after it, and the last leaves
-    /// slots and the hits on terrains' marked cells.
-    fn find_slots(&mut self, world: &World, pack: &LoadedPack, hits: &PackHits, blending: bool) {
-        let level = world.level;
-        let count = hits.len();
-        let tables = pack.tables();
-        if !scans::any_pending(level, &self.codes.0[..count]) {
-            return;
-        }
-        self.need_owners(pack, hits);
-        if tables.targets.len() > 1 && self.list.select(level, &self.codes, count, Code::TARGETS) {
-            self.find_targets(world, pack, hits);
-        }
-        if !pack.edits.is_empty() {
-            self.answer_one_by_one(world, pack, hits);
-        }
-        if self.list.select(level, &self.codes, count, Code::MESH) {
-            self.find_triangles(world, pack, hits);
-        }
-        if !tables.texel_triangles.is_empty() && self.list.select(level, &self.codes, count, Code::TEXEL) {
-            let on = Owned { pack, positions: hits.positions, owners: &self.owners };
-            self.triangles.read(level, &on, &mut self.list, &mut self.codes, blending.then_some(&mut self.layers));
-            self.cost += 15 * self.list.hits().len();
-        }
-        if !pack.grids.is_empty() && self.list.select(level, &self.codes, count, Code::TERRAIN) {
-            if blending {
-                self.note_terrain_points(pack, hits);
-            }
-            terrains::on_many(level, pack, hits.positions, &mut self.list, &mut self.grid_cells, &mut self.codes);
-            self.cost += 3 * self.list.hits().len();
-        }
-    }
-
-    /// Hands the listed hits, which are on proxies, to their nearest targets.
-    fn find_targets(&mut self, world: &World, pack: &LoadedPack, hits: &PackHits) {
-        self.list.hits().iter().for_each(|&hit| self.scopes[hit] = Scope::Set(self.codes[hit].index()));
-        let points = hits.points(self.list.hits(), &self.scopes);
-        self.cost += self.search.nearest(world.level, &pack.geometry, points, |_| f32::INFINITY);
-        for &hit in self.list.hits() {
-            let Nearest { collider, triangle, .. } = self.search.best[hit];
-            if collider == NONE {
-                self.codes[hit] = Code::NOTHING;
-                continue;
-            }
-            let route = pack.route(collider);
-            self.codes[hit] = if route.count > 0 { pack.tables().code_of(triangle) } else { route.otherwise };
-            // One that is answered alone starts from its proxy again.
-            if self.codes[hit].kind() != Code::SINGLE {
-                self.owners[hit] = collider;
-            }
-        }
-    }
-
-    /// Checks the triangle numbers of the listed hits, which are on meshes, and searches for those that do not hold.
-    fn find_triangles(&mut self, world: &World, pack: &LoadedPack, hits: &PackHits) {
-        let level = world.level;
-        let Self { codes, list, owners, scopes, search, ranges, triangles, .. } = self;
-        let is_checked = !pack.geometry.settings().trust_triangles;
-        if is_checked {
-            let on = Owned { pack, positions: hits.positions, owners };
-            let (checked, believed) = triangles.check(level, &on, hits.triangles, list);
-            ranges.read(level, pack.tables(), checked, codes, |hit| believed[hit]);
-            self.cost += 8 * list.hits().len();
-            if !list.select(level, codes, hits.len(), Code::MESH) {
-                return;
-            }
-        }
-        let belief = Belief::new(&pack.geometry);
-        // For a number that may yet stand: how near another triangle must be, and the one that it names.
-        let doubted = |hit: u32| {
-            let said = hits.triangles[hit as usize];
-            if said == NO_TRIANGLE {
-                return (f32::INFINITY, NONE);
-            }
-            let route = pack.route(owners[hit]);
-            match (is_checked && said < route.count).then(|| belief.doubt(triangles.squared[hit])) {
-                Some(Doubt::IfAnotherIsWithin(limit)) => (limit, route.first.wrapping_add(said)),
-                _ => (f32::INFINITY, NONE),
-            }
-        };
-        list.hits().iter().for_each(|&hit| scopes[hit] = pack.geometry.scope_of(owners[hit]));
-        self.cost += search.nearest(level, &pack.geometry, hits.points(list.hits(), scopes), |hit| doubted(hit).0);
-        list.hits().iter().for_each(|&hit| codes[hit] = Code::INVALID);
-        let settled =
-            |hit: u32| if search.best[hit].is_something() { search.best[hit].triangle } else { doubted(hit).1 };
-        ranges.read(level, pack.tables(), list.hits(), codes, settled);
-    }
-
-    fn note_terrain_points(&mut self, pack: &LoadedPack, hits: &PackHits) {
-        for &hit in self.list.hits() {
-            let terrain = self.codes[hit].index();
-            if let Some(grid) = pack.grids.get(terrain as usize) {
-                self.layers[hit] = LayerPoint::on_terrain(terrain, grid.on_alphamap(hits.positions[hit as usize]));
-            }
-        }
-    }
-
-    /// Takes the hits that no kernel can answer down the single-hit path.
-    fn answer_one_by_one(&mut self, world: &World, pack: &LoadedPack, hits: &PackHits) {
-        if !self.list.select(world.level, &self.codes, hits.len(), Code::SINGLE) {
-            return;
-        }
-        for &hit in self.list.hits() {
-            let site = Site::new(pack, self.owner(pack, hits, hit), hits.positions[hit as usize], hits.triangle(hit));
-            let OwnAnswer { slot, owner, layers } = site.answer(&mut ());
-            self.codes[hit] = Code::new(Code::SLOT, slot);
-            self.owners[hit] = owner;
-            self.layers[hit] = layers;
-        }
-        self.cost += 500 * self.list.hits().len();
     }
 
     /// From slots to surfaces and sources, and from the colliders' flags to what they change.
@@ -447,14 +289,4 @@ impl Stages {
         self.blends.fill(world.level, &from, self.list.hits(), rows.blends);
         self.cost += 20 * self.list.hits().len();
     }
-}
-
-/// The route and the grid of the one terrain that all the hits are on, if there is such a one.
-fn sole_terrain<'a>(pack: &'a LoadedPack, hits: &PackHits) -> Option<(Route, &'a TerrainGrid)> {
-    if hits.differences != 0 {
-        return None;
-    }
-    let route = pack.route(pack.collider_of(hits.handles[0])?);
-    let grid = pack.grids.get(route.otherwise.index() as usize)?;
-    (route.otherwise.kind() == Code::TERRAIN).then_some((route, grid))
 }
