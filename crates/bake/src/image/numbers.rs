@@ -2,6 +2,9 @@
 
 use super::{Image, Samples};
 
+/// Tools mark a gap with the least or the greatest `f32`, often with no tag to say so. No height is nearly this large.
+const LEAST_MARK: f64 = 1e30;
+
 impl Image {
     /// How many bits a stored number has.
     pub(crate) fn depth(&self) -> u32 {
@@ -54,6 +57,7 @@ impl Image {
     /// Whether a texel of a heightmap has no height.
     pub(crate) fn is_void(&self, texel: usize) -> bool {
         let number = self.number(texel, 0, None);
-        number.is_nan() || self.no_data == Some(number)
+        let is_a_mark = number.is_finite() && number.abs() >= LEAST_MARK;
+        number.is_nan() || is_a_mark || self.no_data == Some(number)
     }
 }

@@ -11,6 +11,9 @@ use crate::simd::Lanes;
 
 /// The most cells that a ray is followed through.
 const CELLS: usize = 4;
+/// The most that a cell's ground may rise, in cell widths. Past that, its rounding in single precision would spoil the ray's
+/// height in the next cell.
+const STEEPEST: f64 = 64.0;
 
 /// A position, as a terrain's samples see it.
 struct InCell<L> {
@@ -34,6 +37,12 @@ impl<L: Lanes> Patch<L> {
     #[inline(always)]
     fn slopes_at(&self, [u, v]: [L; 2]) -> [L; 2] {
         [self.slope[0] + self.twist * v, self.slope[1] + self.twist * u]
+    }
+
+    /// No less than the difference between any two of its corners.
+    #[inline(always)]
+    fn span(&self) -> L {
+        self.slope[0].magnitude() + self.slope[1].magnitude() + self.twist.magnitude()
     }
 }
 
@@ -150,6 +159,8 @@ impl Geometry {
         // A ray that starts or ends this near the ground may count as on it.
         let doubt = (rounding + length.least(x.constant(1e3)) * x.constant(f32::EPSILON)) * x.constant(2.0);
 
+        let most_span = x.constant((STEEPEST * relief.cell[0].max(relief.cell[1])) as f32);
+
         let mut patch = relief.patch(cell);
         let slopes = patch.slopes_at(across);
         let over_near = if relief.step == 0.0 { height[0] } else { ((height[0] - patch.near) + height[1]) * step };
@@ -169,6 +180,7 @@ impl Geometry {
             let left = length - from;
             let stretch = exits[0].least(exits[1]).least(left);
             let leaving = (a * stretch + b) * stretch + gap;
+            is_going = is_going & (patch.span() * step.magnitude()).below(most_span);
             is_going = is_going & x.constant(1e-4).below(b * (b + (a + a) * stretch));
 
             let crosses = is_going & (gap * leaving).at_most(zero);

@@ -217,12 +217,14 @@ fn cast_at_the_seams_of_terrains(choose_turn: impl Fn(&mut Random) -> f64) {
 
 #[test]
 fn a_cast_that_flies_over_a_bottomless_pit_meets_the_ground_beyond_it() {
-    for depth in [1e12, 1.5e32, f32::MAX] {
+    for depth in [9999.0, 1e12, 9e29, f32::MAX] {
         let mut heights = vec![0.0; 17 * 17];
         heights[8 * 17 + 8] = -depth;
         let terrain = "name = 'Field', size = [16, 1, 16], heightmap = 'heights', layers = [{ surface = 'dirt' }]";
         let builder = Builder::from_toml(format!("{RULES}terrain = [{{ {terrain} }}]"));
         let world = World::new(baked(builder.image("heights", Image::from_f32(17, 17, 1, heights))));
+        let field = world.collider_info(world.collider("Field").unwrap()).unwrap();
+        assert_eq!(field.ground([8.0, 0.0, 8.0]).is_none(), depth == f32::MAX, "only the mark of a gap is a hole");
         let over_the_pit = |r: &mut Random| {
             let heading = DVec2::from_angle(r.between(0.0, TAU));
             let target = DVec2::splat(8.0) + heading * r.between(1.5, 2.5) + heading.perp() * r.between(-0.5, 0.5);
