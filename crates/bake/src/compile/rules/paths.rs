@@ -35,7 +35,7 @@ impl<'a> TexturePaths<'a> {
         let ancestors = names.map(|part| part.as_os_str().to_string_lossy().into_owned()).collect();
         let mut scene_folders = FxHashSet::default();
         for scene in &config.scenes {
-            scene_folders.insert(pattern::folder(&sources.relative(scene.file.span, &scene.file)).into());
+            scene_folders.insert(sources.relative(scene.file.span, pattern::folder(&pattern::join("", &scene.file))));
             scene_folders.extend(scene.root.iter().map(|root| sources.relative(root.span, root)));
         }
         Self { sources, ancestors, roots, scene_folders }

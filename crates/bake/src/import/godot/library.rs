@@ -85,6 +85,9 @@ impl<'p> Library<'p> {
             let bytes = if is_unknown_uid(path) { None } else { self.project.read(path)? };
             if let Some(bytes) = &bytes {
                 let document = format::read(self.project, path, bytes, number)?;
+                if let Some(warning) = &document.warning {
+                    self.project.warn(path, "", warning);
+                }
                 self.files.push(Rc::new(File { number, path: path.into(), document }));
             }
             self.numbers.insert(path.into(), bytes.map(|_| number));

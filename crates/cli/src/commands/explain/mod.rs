@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 use underfoot::explain::{ConfigLine, Explanation, Finding, SampleInfo, VariantStep};
 use underfoot::internal::explain_crossing;
-use underfoot::{Cast, Collider, ColliderInfo, EffectId, Hit, NO_TRIANGLE, Samples, SurfaceId, World};
+use underfoot::{Cast, Collider, ColliderInfo, EffectId, Hit, NO_TRIANGLE, Samples, Source, SurfaceId, World};
 
 use crate::commands::reference;
 use crate::conditions::Conditions;
@@ -250,6 +250,7 @@ impl Printer<'_> {
             if self.args.impact.is_some() { name.into() } else { format!("{name}, the fallback impact") }
         });
         let effect = self.effect(answer.effect).unwrap_or(match story.effect_search.last() {
+            _ if answer.source == Source::Miss => "none: the cast meets nothing",
             _ if story.muffled => "none: the medium muffles the ground",
             _ if story.impact.is_none() => "none: the hit has no impact, and there is no fallback impact",
             None => "none: the surface is silent",

@@ -86,14 +86,15 @@ impl Census {
         let mut placed: BTreeMap<(usize, bool), (&str, Vec<DAffine3>)> = BTreeMap::new();
         let ignored = self.ignored(&survey.nodes);
         let proxies = self.proxies(survey, &ignored);
-        for ((node, is_ignored), is_proxy) in survey.nodes.iter().zip(ignored).zip(proxies) {
-            if is_ignored || (node.mesh.is_none() && !node.is_proxy) {
+        let tagged = tagged(&survey.nodes);
+        for (at, node) in survey.nodes.iter().enumerate() {
+            if ignored[at] || (node.mesh.is_none() && !node.is_proxy) {
                 continue;
             }
             if let Some(mesh) = node.mesh
-                && !is_proxy
+                && !proxies[at]
             {
-                let (_, placements) = placed.entry((mesh, node.is_tagged)).or_insert((&node.name, Vec::new()));
+                let (_, placements) = placed.entry((mesh, tagged[at])).or_insert((&node.name, Vec::new()));
                 placements.extend(&node.placements);
             }
             scene.colliders += node.placements.len();
@@ -102,7 +103,8 @@ impl Census {
         }
 
         for terrain in &survey.terrains {
-            self.add_layers(survey, terrain, &textures);
+            self.add_layers(survey, terrain, tagged[terrain.node], &textures);
+            terrain.bounds.into_iter().flatten().for_each(|corner| enclose(&mut scene.bounds, corner));
             scene.colliders += 1;
         }
 
@@ -174,19 +176,25 @@ impl Census {
         }
     }
 
-    /// Counts the layers and trees of a terrain in a scene as materials, which share its area evenly.
-    fn add_layers(&mut self, survey: &Survey, terrain: &SceneTerrain, textures: &[Option<TextureName>]) {
+    /// Counts the layers and trees of a terrain in a scene as materials.
+    fn add_layers(
+        &mut self,
+        survey: &Survey,
+        terrain: &SceneTerrain,
+        is_tagged: bool,
+        textures: &[Option<TextureName>],
+    ) {
         let node = &survey.nodes[terrain.node];
         let object = self.objects.len();
         self.objects.push(node.name.clone());
-        let layers = terrain.layers.iter().map(|&layer| (layer, terrain.area / terrain.layers.len() as f64));
+        let layers = terrain.layers.iter().copied();
         for (index, area) in layers.chain(terrain.tree_materials.iter().map(|&material| (material, 1.0))) {
             let material = &survey.materials[index];
             let texture = textures[index].clone();
             if let Some(name) = &texture {
                 self.textures.entry(name.clone()).or_default();
             }
-            let tagged = node.is_tagged || material.tag.is_some();
+            let tagged = is_tagged || material.tag.is_some();
             *self.areas.entry(Use { material: material.name.clone(), texture, object, tagged }).or_default() += area;
         }
     }
@@ -229,6 +237,16 @@ impl Census {
         }
         ignored
     }
+}
+
+/// For each node, whether it has a tag, counting the groups and the like that will be taken for one.
+fn tagged(nodes: &[Node]) -> Vec<bool> {
+    let mut by_candidate: Vec<bool> = Vec::with_capacity(nodes.len());
+    for node in nodes {
+        let has_own = node.tag_candidates.iter().any(|candidate| is_meant_as_tag(candidate));
+        by_candidate.push(has_own || node.parent.is_some_and(|parent| by_candidate[parent]));
+    }
+    nodes.iter().zip(by_candidate).map(|(node, by_candidate)| node.is_tagged || by_candidate).collect()
 }
 
 /// Most groups are not about surfaces, and one called `ground` is on every floor. So it must spell out its surface.

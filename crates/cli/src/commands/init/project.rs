@@ -13,6 +13,11 @@ const MAX_LISTED: usize = 40;
 
 /// For a project's folder, its only scene, or its main one unless that has no ground, as a menu has none.
 pub(super) fn level_or_itself(path: &Path) -> Outcome<PathBuf> {
+    let path = match path.parent() {
+        Some(folder) if path.ends_with("project.godot") && folder.as_os_str().is_empty() => Path::new("."),
+        Some(folder) if path.ends_with("project.godot") => folder,
+        _ => path,
+    };
     let shown = |path: &Path| printable(&path.to_string_lossy()).into_owned();
     let unreadable =
         |cause: String| Failure::bad_input(format!("the project `{}`: {}", shown(path), printable(&cause)));
@@ -32,7 +37,7 @@ pub(super) fn level_or_itself(path: &Path) -> Outcome<PathBuf> {
     if all.is_empty() {
         return Err(Failure::bad_input(format!("the project `{}` has no scenes", shown(path))));
     }
-    let lack = if main.is_some() { "has no ground in its main scene" } else { "has no main scene" };
+    let lack = if main.is_some() { "has no ground in its main scene" } else { "has no main scene that can be found" };
     let mut message = format!("{} has these scenes:", shown(path));
     for scene in all.iter().take(MAX_LISTED) {
         _ = write!(message, "\n  {}", shown(scene));

@@ -48,7 +48,8 @@ pub(crate) struct Args {
     pack: PathBuf,
     /// The hits, or - for standard input
     hits: PathBuf,
-    /// Cast from each position, along dx, dy and dz or else straight down, and add what it meets
+    /// Cast from each position, along dx, dy and dz or else straight down for `reach` (1 m by default), and add
+    /// what it meets
     #[arg(long)]
     cast: bool,
     /// How many parallel casts stand for a width, from 1 to 16. By default, 5

@@ -102,18 +102,24 @@ material_override = ExtResource("stone")
 "#;
 
 #[test]
-fn a_scene_that_is_cut_at_any_lines_end_before_its_last_resource_is_used_is_an_error() {
+fn a_scene_that_is_cut_at_any_lines_end_before_its_last_resource_is_used_is_never_read_in_silence() {
     let project = Project::new();
     project.write("level.tscn", SAVED_SCENE);
     assert_eq!(project.bake().ground(0.0, 0.0), "stone at 0");
     for (end, _) in SAVED_SCENE.trim_end().match_indices('\n') {
-        project.write("level.tscn", &SAVED_SCENE[..=end]);
+        project.write("level.tscn", &SAVED_SCENE[..end]);
         project.fails_with("cut short");
+        project.write("level.tscn", &SAVED_SCENE[..=end]);
+        if SAVED_SCENE[..end].contains("[node") {
+            project.0.run(&["bake", "level.toml", "-o", "level.ufp"]).ends(0, &["may have lost its end"]);
+        } else {
+            project.fails_with("cut short");
+        }
     }
 }
 
 #[test]
-fn an_unused_resource_is_no_error_where_it_does_not_show_a_cut() {
+fn an_unused_resource_is_a_warning_only_where_it_may_show_a_cut() {
     let spare = SAVED_SCENE.replace("ExtResource(\"crop\")", "int");
     let with_script = spare.replace("id=\"plane\"]", "id=\"plane\"]\nscript = ExtResource(\"stone\")");
     let with_its_end = format!("{spare}[connection signal=\"ready\" from=\".\" to=\".\" method=\"start\"]\n");
@@ -122,16 +128,19 @@ fn an_unused_resource_is_no_error_where_it_does_not_show_a_cut() {
     let merged = SAVED_SCENE.replace("[sub_resource", "[sub_resource type=\"BoxMesh\" id=\"spare\"]\n[sub_resource");
     for scene in [with_script, with_its_end, by_hand, merged] {
         project.write("level.tscn", scene);
-        assert_eq!(project.bake().ground(0.0, 0.0), "stone at 0");
+        let level = project.bake();
+        assert_eq!((level.ground(0.0, 0.0), level.warnings), ("stone at 0".into(), vec![]));
     }
     project.write("level.tscn", spare);
-    project.fails_with("nothing uses its resource `crop`");
+    let level = project.bake();
+    assert_eq!(level.ground(0.0, 0.0), "stone at 0");
+    assert!(level.warnings[0].contains("nothing uses its resource `crop`"), "{:?}", level.warnings);
 }
 
 #[test]
 fn init_names_the_line_of_settings_that_it_cannot_read() {
     let project = Project::new();
     project.scene("level.tscn", &[ROOT]);
-    project.write("project.godot", "[application]\n<<<<<<< HEAD\n");
-    project.0.run(&["init", "game", "-o", "new.toml"]).ends(1, &["`project.godot`: line 2"]);
+    project.write("project.godot", "[application]\n<<<<<<< HEAD\n=======\n>>>>>>> theirs\n");
+    project.0.run(&["init", "game/project.godot", "-o", "new.toml"]).ends(1, &["`project.godot`: line 2"]);
 }

@@ -50,3 +50,14 @@ fn init_takes_the_main_scene_of_a_folder_or_else_lists_the_scenes() {
     project.write("main.tscn", "[gd_scene format=3 uid=\"uid://c\"]\n[node name=\"Menu\" type=\"Control\"]\n");
     project.0.run(&["init", "game"]).ends(2, &["game/level.tscn", "game/shed.tscn"]);
 }
+
+#[test]
+fn init_does_not_ask_for_the_surface_of_what_a_group_has_tagged() {
+    let project = Project::new();
+    let pond = entry("Pond", r#"type="Node3D" groups=["ice"]"#, &[]);
+    let sheet = node("Pond/Sheet", "MeshInstance3D", &["mesh = SubResource(\"bare\")"]);
+    project.scene("level.tscn", &[&resource("PlaneMesh", "bare", &[]), ROOT, &pond, &sheet]);
+    project.0.run(&["init", "game", "-o", "level.toml", "--force"]).succeeds();
+    assert_eq!(project.bake().ground(0.0, 0.0), "ice at 0");
+    assert!(!String::from_utf8(project.0.read("level.toml")).unwrap().contains("To fill in"));
+}

@@ -71,4 +71,9 @@ fn init_maps_the_layers_and_the_groups_that_spell_out_a_surface() {
     project.0.run(&["init", "game", "-o", "level.toml", "--force"]).succeeds();
     let level = project.bake();
     assert_eq!([level.ground(1.0, 1.0), level.ground(20.0, 0.0)], ["stone at 0", "metal at 0"]);
+
+    let written = String::from_utf8(project.0.read("level.toml")).unwrap();
+    assert!(written.contains("21.0 by 9.0 and 0.0 high"), "{written}");
+    let line_of = |name: &str| written.lines().find(|line| line.contains(name) && line.contains('%')).unwrap();
+    assert!(line_of("\"stone\"").contains("94.1%"), "{written}");
 }

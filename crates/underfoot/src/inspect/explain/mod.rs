@@ -152,7 +152,12 @@ impl World {
     pub fn explain_cast(&self, cast: Cast) -> Explanation<'_> {
         let mut seen = Recorder::new(self);
         let (outcome, blend) = resolve::cast::answer_blended(self, cast, &mut seen);
-        Explanation { blend, samples: samples::of(self, cast), ..self.tell_of_cast(&outcome, 0, &seen) }
+        let mut story =
+            Explanation { blend, samples: samples::of(self, cast), ..self.tell_of_cast(&outcome, 0, &seen) };
+        if story.finding == Finding::Miss && cast.vector().is_none() {
+            story.finding_reason += "; with no vector, it goes down only as far as `reach`";
+        }
+        story
     }
 
     fn tell_of_cast<'a>(&'a self, outcome: &Outcome, crossing: usize, seen: &Recorder<'a>) -> Explanation<'a> {

@@ -116,5 +116,5 @@ pub(super) fn read(bytes: &[u8], file: usize) -> Result<Document, String> {
         "PackedScene" => bundled::nodes(main.properties.get("_bundled").entries())?,
         _ => Vec::new(),
     };
-    Ok(Document { externals, resources, nodes })
+    Ok(Document { externals, resources, nodes, warning: None })
 }

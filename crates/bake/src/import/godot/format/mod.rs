@@ -28,6 +28,8 @@ pub(super) struct Document {
     pub resources: Vec<StoredResource>,
     /// Empty unless it is a scene. The first is the root.
     pub nodes: Vec<NodeEntry>,
+    /// About the file as a whole.
+    pub warning: Option<String>,
 }
 
 /// Another file, as it was known when this one was saved.

@@ -50,26 +50,29 @@ pub(super) fn read(text: &str, file: usize) -> Result<Document, String> {
         return Err(parser.error("the file is cut short"));
     }
     let is_from_editor = ["uid", "load_steps"].iter().any(|name| !matches!(header.fields.get(name), Value::Null));
-    if is_from_editor && !is_past_nodes {
-        check_that_resources_are_used(&parser, &document)?;
+    if is_from_editor
+        && !is_past_nodes
+        && let Some(id) = sign_of_a_cut(&parser, &document)
+    {
+        // The editor ends its last line, and so does a merge.
+        if !text.ends_with('\n') {
+            return Err(parser.error(&format!("the file is cut short, and nothing uses its resource `{id}`")));
+        }
+        document.warning = Some(format!(
+            "nothing uses its resource `{id}`, so the file may have lost its end; if it is whole, save it in Godot again"
+        ));
     }
     Ok(document)
 }
 
 /// What is left of a file that is cut at a line's end is still valid. But the editor declares only the resources that
-/// it goes on to use, so one that is unused shows that the end is lost.
-fn check_that_resources_are_used(parser: &Parser, document: &Document) -> Result<(), String> {
+/// it goes on to use, so one that is unused was left by a cut or by a merge. Gives its id.
+fn sign_of_a_cut<'p>(parser: &'p Parser, document: &Document) -> Option<&'p str> {
     // It also declares a file that a resource's script has as a default, and then leaves the value out.
     let has_script = document.resources.iter().any(|resource| resource.properties.get("script").link().is_some());
     // It declares the file's own resources in the order of their use, so a spare one before the last is left from a merge.
     let is_last = |link: Link| link.index + 1 == document.resources.len();
-    match parser.first_unused(|link| if link.is_external { !has_script } else { is_last(link) }) {
-        Some(id) => Err(format!(
-            "nothing uses its resource `{id}`, so the file is cut short or badly merged; restore it, or if nothing \
-             is missing, open it in Godot and save it again"
-        )),
-        None => Ok(()),
-    }
+    parser.first_unused(|link| if link.is_external { !has_script } else { is_last(link) })
 }
 
 fn node(fields: &Properties, properties: Properties) -> NodeEntry {

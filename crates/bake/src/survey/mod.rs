@@ -1,9 +1,12 @@
 //! A scene file as `underfoot init` needs to see it: before there is any configuration.
 
+mod terrain;
+
 use std::path::{Path, PathBuf};
 
 use glam::{DAffine3, DVec3};
 
+pub use self::terrain::Terrain;
 use crate::scene::{self, Conventions, Scene, TextureName, TextureSource, Wrap};
 use crate::{Diagnostic, Image, files, import};
 
@@ -56,19 +59,6 @@ pub struct Material {
     pub texture: Option<TextureName>,
 }
 
-/// A terrain in a scene.
-#[derive(Debug)]
-pub struct Terrain {
-    /// An index into [`Survey::nodes`].
-    pub node: usize,
-    /// Indices into [`Survey::materials`], since a layer maps as a material does.
-    pub layers: Vec<usize>,
-    /// Likewise for the materials of its trees.
-    pub tree_materials: Vec<usize>,
-    /// Of all its tiles, from above.
-    pub area: f64,
-}
-
 /// A triangle in its mesh's space.
 #[derive(Debug)]
 pub struct Triangle {
@@ -108,7 +98,7 @@ impl Survey {
             conventions: conventions.map(Conventions::name),
             nodes: nodes(&scene),
             materials: scene.materials.iter().map(material).collect(),
-            terrains: scene.terrains.iter().map(terrain).collect(),
+            terrains: scene.terrains.iter().map(Terrain::of).collect(),
             warnings: warnings.into_iter().map(|cause| Diagnostic::warning(named(cause)).in_file(path)).collect(),
             path: path.into(),
             scene,
@@ -179,15 +169,6 @@ fn nodes(scene: &Scene) -> Vec<Node> {
         });
     }
     nodes
-}
-
-fn terrain(terrain: &scene::Terrain) -> Terrain {
-    Terrain {
-        node: terrain.node,
-        layers: terrain.layers.clone(),
-        tree_materials: terrain.trees.iter().flat_map(|group| group.materials.iter().copied()).collect(),
-        area: terrain.size[0] * terrain.size[2] * terrain.tiles.len() as f64,
-    }
 }
 
 fn material(material: &scene::Material) -> Material {
