@@ -14,7 +14,7 @@ export type PackId = number;
 /** It works in the world that gave it, and in any other of the same packs, as in a worker. In a typed array, 0 is none. */
 export type Collider = bigint;
 /** A volume or paint that was added at run time. */
-export type Patch = bigint;
+export type PatchId = bigint;
 export type Walker = bigint;
 export type Vehicle = bigint;
 export type Emitter = bigint;

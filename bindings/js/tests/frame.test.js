@@ -142,7 +142,7 @@ test("a wheel grips, loops and leaves marks, whether it is cast or given", () =>
 test("a strike raises dust, spawns, sets a state and leaves a decal", () => {
   const frame = new FrameLoop(7);
   const emitter = frame.emitters.add();
-  frame.decals.setSettings({ intact: 1, dimmed: 1 }, 3);
+  frame.decals.setSettings(3, { intact: 1, dimmed: 1 });
   const commands = play(frame, () => {
     frame.addStrikeCast({ position: [2, 1, 1], vector: [0, -2, 0], impact: bullet, emitter, scale: 2, pool: 3 });
     frame.addStrike({ position: [9, 0, 9], impact: bullet, lift: 0.5, volume: 0.5, heading: [0, 0, 1], pool: 3 });

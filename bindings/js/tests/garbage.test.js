@@ -22,7 +22,7 @@ function busyGame() {
   distances.forEach(() => frame.crowd.add({ feet: 2, impact: boot }));
   const car = frame.fleet.add({ wheels: 4, tyre, skid: slide, interval: 0, blended: true });
   frame.marks.setCapacity(16);
-  frame.decals.setSettings({ intact: 8, dimmed: 4, fading: 4 });
+  frame.decals.setSettings(0, { intact: 8, dimmed: 4, fading: 4 });
 
   const position = { x: 0.5, y: 0.25, z: 0.5 };
   const foot = { position, heading: [0.5, 0, 0.5], volume: 0.5, strength: 0.5 };

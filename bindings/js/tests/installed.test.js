@@ -32,11 +32,11 @@ test("the manual's examples print what their comments say", () => {
   assert.deepEqual(run(process.execPath, "examples.js").trim().split("\n"), expected);
 });
 
-test("its types take those examples, and refuse a name in place of an id", () => {
-  const misuse = '// @ts-expect-error\nworld.answer({ position: [0, 0, 0], impact: "boot" });';
-  writeFileSync(join(scratch, "examples.ts"), `${examples}\n${misuse}\n`);
+test("its types take those examples, and refuse the mistakes in types.ts", () => {
+  writeFileSync(join(scratch, "examples.ts"), examples);
+  copyFileSync(join(source, "tests/types.ts"), join(scratch, "types.ts"));
   const options = ["--strict", "--noEmit", "--module", "nodenext", "--target", "es2022"];
-  run(process.execPath, join(source, "node_modules/typescript/bin/tsc"), ...options, "examples.ts");
+  run(process.execPath, join(source, "node_modules/typescript/bin/tsc"), ...options, "examples.ts", "types.ts");
 });
 
 test("the module and its scripts are within their size", (context) => {

@@ -1,7 +1,7 @@
 import type { Owner } from "../boundary/owner.js";
 import { List } from "../list.js";
 import { Decal, Dust, FrameEvent, Sound, Spawn, StateChange } from "./events.js";
-import { Loop, Mark, Scrape } from "./loops.js";
+import { Loop, Scrape, SkidMark } from "./loops.js";
 
 /** What the last `resolve` asks of the engine. */
 export class Commands {
@@ -14,8 +14,8 @@ export class Commands {
   readonly #decals = new List(Decal);
   readonly #loops = new List(Loop);
   readonly #scrapes = new List(Scrape);
-  readonly #skidMarks = new List(Mark);
-  readonly #tracks = new List(Mark);
+  readonly #skidMarks = new List(SkidMark);
+  readonly #tracks = new List(SkidMark);
 
   /** @internal */
   constructor(frame: Owner) {
@@ -59,12 +59,12 @@ export class Commands {
   }
 
   /** The new stretches, for an engine that keeps its own. Others draw `frame.marks.all()`. */
-  skidMarks(): List<Mark> {
+  skidMarks(): List<SkidMark> {
     return this.#skidMarks.read(this.#frame.request().call("commands_skid_marks"));
   }
 
   /** Likewise those of wheels that only roll. */
-  tracks(): List<Mark> {
+  tracks(): List<SkidMark> {
     return this.#tracks.read(this.#frame.request().call("commands_tracks"));
   }
 }

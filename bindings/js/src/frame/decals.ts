@@ -6,7 +6,7 @@ import type { AssetId } from "../ids.js";
 import { List } from "../list.js";
 import type { World } from "../world/world.js";
 import { Decal } from "./events.js";
-import { Mark } from "./loops.js";
+import { SkidMark } from "./loops.js";
 
 export interface DecalSettings {
   /** How many of the newest stay opaque. 100 by default. */
@@ -56,7 +56,7 @@ export class DecalPool {
   }
 
   /** Replaces all the settings of a pool, from 0 to 255. Only a pool's own decals push out those in it. */
-  setSettings(settings: DecalSettings, pool = 0): void {
+  setSettings(pool: number, settings: DecalSettings): void {
     const request = this.#frame.request().number(pool);
     request.maybeNumber(settings.intact).maybeNumber(settings.dimmed).maybeNumber(settings.fading);
     request.maybeNumber(settings.fadeTime).maybeNumber(settings.maxOverhang);
@@ -87,7 +87,7 @@ export class DecalPool {
 
 export class Marks {
   readonly #frame: Owner;
-  readonly #all = new List(Mark);
+  readonly #all = new List(SkidMark);
 
   /** @internal */
   constructor(frame: Owner) {
@@ -95,7 +95,7 @@ export class Marks {
   }
 
   /** The newest stretches of skid marks and tracks, oldest first. */
-  all(): List<Mark> {
+  all(): List<SkidMark> {
     return this.#all.read(this.#frame.request().call("marks_all"));
   }
 

@@ -77,7 +77,7 @@ export class Scrape extends Playing {
 }
 
 /** A stretch of a skid mark or of a rolling wheel's track. */
-export class Mark {
+export class SkidMark {
   vehicle: Vehicle = 0n;
   vehicleIndex = 0;
   wheel = 0;

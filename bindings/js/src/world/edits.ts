@@ -1,4 +1,4 @@
-import type { Collider, ConditionId, EffectId, ImpactId, Matrix, Patch, SurfaceId, Vector } from "../ids.js";
+import type { Collider, ConditionId, EffectId, ImpactId, Matrix, PatchId, SurfaceId, Vector } from "../ids.js";
 import { Catalog } from "./catalog.js";
 
 /** A sphere or a box that gives its surface to whatever is in it. */
@@ -96,7 +96,7 @@ export abstract class Edits extends Catalog {
   }
 
   /** Where volumes overlap, the newest wins. */
-  addVolume(volume: Volume): Patch {
+  addVolume(volume: Volume): PatchId {
     const request = this.request().number(volume.surface).vector(volume.center);
     request.maybeNumber(volume.radius).maybeVector(volume.size);
     if (request.has(volume.rotation)) request.numbers(volume.rotation, 4);
@@ -106,11 +106,11 @@ export abstract class Edits extends Catalog {
   }
 
   /** Paints a disc on a terrain, over its layers and under its trees and overlays. */
-  paint(terrain: Collider, center: Vector, radius: number, surface: SurfaceId): Patch {
+  paint(terrain: Collider, center: Vector, radius: number, surface: SurfaceId): PatchId {
     return this.request().handle(terrain).vector(center).number(radius).number(surface).call("world_paint").handle();
   }
 
-  removePatch(patch: Patch): void {
+  removePatch(patch: PatchId): void {
     this.request().handle(patch).call("world_remove_patch");
   }
 }
