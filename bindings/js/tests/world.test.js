@@ -2,11 +2,12 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
 import { Answers, FrameLoop, Pack, SOURCES, World } from "underfoot";
-import { bake, bakeStrips, valley } from "./levels.js";
+import { bake, bakeStrips, root, valley } from "./levels.js";
 
 const MEADOW = [80, 6.6, 170];
 const COURTYARD = [176, 5.5, 133];
@@ -213,6 +214,27 @@ test("edits of rules and patches show at once", () => {
   const quarterTurn = [0, Math.SQRT1_2, 0, Math.SQRT1_2];
   world.addVolume({ surface: mud, center: [80, 6.6, 173], size: [8, 1, 1], rotation: quarterTurn, medium: true });
   assert.deepEqual([surfaceAt(world, step), world.answer(step).medium], ["grass", mud]);
+});
+
+test("a condition is turned wholly on and off", () => {
+  const world = opened.clone();
+  const rain = world.condition("rain");
+  world.setCondition(rain, true);
+  assert.equal(world.conditionAmount(rain), 1);
+  world.setCondition(rain, false);
+  assert.equal(world.conditionAmount(rain), 0);
+  assert.throws(() => world.setCondition(rain, 0.5), /TypeError: expected true or false/);
+});
+
+test("each edit that the Rust manual lists is here, in camel case", () => {
+  const manual = readFileSync(join(root, "docs/runtime.md"), "utf8");
+  const [section] = manual.match(/^## Edits$.*?^## /ms);
+  const names = [...section.matchAll(/`([a-z_]+)`/g)].map(([, name]) => name);
+  assert.ok(names.length >= 20);
+  for (const name of names) {
+    const method = name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+    assert.equal(typeof opened[method], "function", method);
+  }
 });
 
 test("a second pack comes and goes", async () => {

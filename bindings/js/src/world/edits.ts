@@ -90,6 +90,12 @@ export abstract class Edits extends Catalog {
     return this.request().number(condition).call("world_condition_amount").number();
   }
 
+  /** Turns a condition wholly on or off. */
+  setCondition(condition: ConditionId, on: boolean): void {
+    // A flag is written as 1 or 0, which is the amount.
+    this.request().number(condition).flag(on).call("world_set_condition_amount");
+  }
+
   /** From 0, off, to 1. Frictions and blends move evenly with it, and surfaces are swapped from 0.5. */
   setConditionAmount(condition: ConditionId, amount: number): void {
     this.request().number(condition).number(amount).call("world_set_condition_amount");
