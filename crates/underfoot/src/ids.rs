@@ -115,6 +115,11 @@ nonzero_id! {
     PatchId(NonZeroU64, u64)
 }
 
+impl Collider {
+    /// What a cast skips to pass through every collider that has been moved or spawned. No collider has its handle slot.
+    pub(crate) const ALL_MOVED: Self = Self::from_bits(underfoot_format::MAX_COLLIDERS as u64).unwrap();
+}
+
 indexed!(ImpactId, NonZeroU16, u16);
 indexed!(EffectId, NonZeroU32, u32);
 indexed!(AssetId, NonZeroU32, u32);

@@ -12,6 +12,8 @@ use crate::simd::Lanes;
 
 /// The set of the solid colliders, which hits and casts that name none search.
 pub(crate) const ANYWHERE: u32 = 0;
+/// What a query skips to pass through every collider that has been moved or spawned.
+pub(crate) const ALL_MOVED: u32 = NONE - 1;
 
 /// A position in the world, and a range of distances from it: along a direction, or in any.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -57,11 +59,16 @@ impl Geometry {
         }
     }
 
-    /// Whether a query that skips a collider, or [`NONE`], passes through another. A proxy stands for its targets.
+    /// Whether a query that skips a collider, [`NONE`] or [`ALL_MOVED`] passes through another. A proxy stands for its
+    /// targets.
     #[inline(always)]
     pub(super) fn is_skipped(&self, skip: u32, collider: u32) -> bool {
         let is_target = || self.members(self.record(skip).targets).binary_search(&collider).is_ok();
-        skip != NONE && (collider == skip || is_target())
+        match skip {
+            NONE => false,
+            ALL_MOVED => self.moved_pose(collider).is_some(),
+            _ => collider == skip || is_target(),
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use super::site::{Site, Triangle};
 use super::tread::Tread;
 use crate::geometry::cast::{Filter, Ray};
 use crate::geometry::nearest::Nearest;
+use crate::geometry::query::ALL_MOVED;
 use crate::world::loaded::LoadedPack;
 use crate::{Answer, Blend, Cast, Collider, Contact, Hit, NO_TRIANGLE, World};
 
@@ -110,9 +111,12 @@ pub(super) fn default_vector(world: &World) -> [f32; 3] {
     vector
 }
 
-/// The collider of a pack that a cast passes through, or [`NONE`]. One that is gone needs no skipping.
+/// The collider of a pack that a cast passes through, [`NONE`] or [`ALL_MOVED`]. One that is gone needs no skipping.
 #[inline(always)]
 pub(super) fn skipped_in(pack: &LoadedPack, skip: u64) -> u32 {
+    if skip == Collider::ALL_MOVED.to_bits() {
+        return ALL_MOVED;
+    }
     if pack.handles.owns(skip) { pack.collider_of(skip).unwrap_or(NONE) } else { NONE }
 }
 

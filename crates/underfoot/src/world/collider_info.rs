@@ -175,6 +175,18 @@ impl<'a> ColliderInfo<'a> {
         })
     }
 
+    /// Whether a cast that names no collider, and skips all that have moved, gives the answers that hits on this one get.
+    pub(crate) fn is_fixed_ground(&self) -> bool {
+        if self.pack.geometry.moved_pose(self.index).is_some() {
+            return false;
+        }
+        if self.is_proxy() {
+            // The cast meets its targets, which know nothing of its override.
+            return self.pack.edits.get(self.index).is_none_or(|edit| edit.surface.is_none());
+        }
+        self.is_solid()
+    }
+
     pub(crate) fn record(&self) -> &'a Record {
         self.pack.geometry.record(self.index)
     }

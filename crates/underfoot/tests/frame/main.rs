@@ -18,6 +18,7 @@ mod schedules;
 #[path = "../runtime/sealing.rs"]
 mod sealing;
 mod travel;
+mod treads;
 mod tyres;
 mod units;
 mod voices;

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::{Fleet, WheelContact};
 use crate::frame::given::{direction, unit_normal};
 use crate::stored::stored;
-use crate::{Answers, Blend, Cast, NO_SURFACE, SurfaceId, World};
+use crate::{Answers, Blend, Cast, Collider, NO_SURFACE, SurfaceId, World};
 
 /// How far above and below an engine's contact the ground under a tread is looked for, as a share of the tread's width.
 const TREAD_REACH: f32 = 0.25;
@@ -75,7 +75,21 @@ pub(super) fn tread_of(world: &World, contact: &WheelContact, width: f32) -> Opt
     // The tread lies flat on the ground, whatever the wheel's camber.
     let across = direction(contact.axle)?.reject_from_normalized(normal).try_normalize()?;
     let reach = normal * width * TREAD_REACH;
-    Some(Cast::at(Vec3::from(contact.hit.position()) + reach).along(reach * -2.0).across(across * width))
+    let tread = Cast::at(Vec3::from(contact.hit.position()) + reach).along(reach * -2.0).across(across * width);
+    Some(confined(world, tread, contact.hit.collider()))
+}
+
+/// Keeps a tread off what its wheel is not on, as far as the contact's collider tells.
+#[inline]
+fn confined(world: &World, tread: Cast, collider: Option<Collider>) -> Cast {
+    let Some(collider) = collider else { return tread };
+    if world.collider_info(collider).is_some_and(|info| info.is_fixed_ground()) {
+        // The ground beside it counts, but not the vehicle's own meshes.
+        tread.skip(Collider::ALL_MOVED)
+    } else {
+        // A platform or a plate hides the ground under it. If it has no geometry, the cast meets nothing.
+        tread.on(collider)
+    }
 }
 
 impl Fleet {
