@@ -16,6 +16,11 @@ impl Time {
         Self(self.0.wrapping_add(nanoseconds))
     }
 
+    #[inline]
+    pub fn minus(self, nanoseconds: u64) -> Self {
+        Self(self.0.wrapping_sub(nanoseconds))
+    }
+
     /// Nanoseconds, negative if `earlier` is in fact later.
     #[inline]
     pub fn since(self, earlier: Self) -> i64 {

@@ -4,6 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::backlog::{Owner, Running};
 use super::batch::Batch;
+use super::blows::LastBlow;
 use super::clock::{Time, nanoseconds};
 use super::effects::{EffectPlayer, EffectRequest};
 use super::given::{non_negative, unit_normal};
@@ -13,12 +14,9 @@ use super::{Channel, Emitter, Emitters, Scrape, Who};
 use crate::stored::{Reader, Stored, Writer, damaged, stored};
 use crate::{Answer, Circumstances, Error, Hit, ImpactId, World};
 
-/// In seconds: how long a pair is remembered after it was last given, and the least time between two of its blows. It
-/// bridges the frames in which an engine loses a contact, or takes no step.
+/// In seconds: how long a pair is remembered after it was last given. It bridges the frames in which an engine loses a
+/// contact, or takes no step.
 const MEMORY: f32 = 0.1;
-/// A pair that stays in touch sounds again when its strength is this many times what it has lately been, as when a crate
-/// that landed on an edge falls flat.
-const NEW_BLOW: f32 = 2.0;
 
 /// A point at which two bodies touch. Give any number for a pair, in every frame for as long as it touches.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,9 +88,7 @@ impl Collision {
 struct Pair {
     bodies: [u64; 2],
     seen: Time,
-    /// Its greatest strength of late, which dies away.
-    level: f32,
-    last_blow: Option<Time>,
+    last_blow: LastBlow,
     /// Where it last scraped, in the configuration's coordinates.
     position: DVec3,
     scrape: LoopSet,
@@ -101,13 +97,8 @@ struct Pair {
 impl Pair {
     /// Takes a frame's greatest strength, and gives whether that is a blow.
     fn is_struck(&mut self, now: Time, strength: f32) -> bool {
-        let is_rested = self.last_blow.is_none_or(|then| now.seconds_since(then) >= MEMORY);
-        let is_struck = is_rested && strength > NEW_BLOW * self.level;
-        self.level = strength.max(self.level * MEMORY / (MEMORY + now.seconds_since(self.seen)));
+        let is_struck = self.last_blow.follow(self.seen, now, strength);
         self.seen = now;
-        if is_struck {
-            self.last_blow = Some(now);
-        }
         is_struck
     }
 
@@ -139,7 +130,7 @@ pub(super) struct Collisions {
 }
 
 clone_in_place!(Collisions { random, pairs; order, blows, slides });
-stored!(Pair { bodies, seen, level, last_blow, position, scrape });
+stored!(Pair { bodies, seen, last_blow, position, scrape });
 
 impl Stored for Collisions {
     fn write(&self, writer: &mut Writer) {
@@ -215,8 +206,9 @@ impl Collisions {
         for points in self.order.chunk_by(|a, b| a.0 == b.0) {
             let bodies = points[0].0;
             if self.pairs[..known].binary_search_by_key(&bodies, |pair| pair.bodies).is_err() {
+                let last_blow = LastBlow::default();
                 let scrape = LoopSet::default();
-                self.pairs.push(Pair { bodies, seen: now, level: 0.0, last_blow: None, position: DVec3::ZERO, scrape });
+                self.pairs.push(Pair { bodies, seen: now, last_blow, position: DVec3::ZERO, scrape });
             }
         }
         if self.pairs.len() > known {

@@ -63,6 +63,7 @@ macro_rules! clone_in_place {
 
 mod backlog;
 mod batch;
+mod blows;
 mod clock;
 mod collisions;
 mod columns;

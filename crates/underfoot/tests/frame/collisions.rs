@@ -94,3 +94,50 @@ fn a_scrape_starts_changes_and_stops_and_outlasts_a_lost_contact() {
     slide(&[resting.slide(1.0)]);
     assert_eq!((0..7).flat_map(|_| slide(&[])).collect::<Vec<_>>(), stops);
 }
+
+/// The frames in which a pair that stays in touch with these strengths gives a blow.
+fn blows_of(seconds: f32, strengths: impl IntoIterator<Item = f32>) -> Vec<usize> {
+    let world = park();
+    let mut frame = FrameLoop::new(1);
+    let mut blows = Vec::new();
+    for (tick, strength) in strengths.into_iter().enumerate() {
+        frame.begin(seconds);
+        frame.resolve(&world, Contacts::new().collisions(&[touching(&world, ["Crate", "Crate"], strength)]));
+        if let Some(event) = frame.commands().events().first() {
+            assert_eq!(event.strength, strength);
+            blows.push(tick);
+        }
+    }
+    blows
+}
+
+#[test]
+fn a_hard_blow_just_after_a_light_touch_sounds() {
+    assert_eq!(blows_of(STEP, [0.01, 10.0, 0.0, 0.0]), [0, 1]);
+    // One that is only somewhat harder waits for the rest to end.
+    assert_eq!(blows_of(0.03, [1.0, 3.0, 3.0, 3.0, 3.0, 3.0, 3.0]), [0, 4]);
+}
+
+#[test]
+fn a_strength_that_doubles_sounds_however_slowly_it_rises_and_whatever_came_before() {
+    let rising = |factor: f32, frames: i32| (0..frames).map(move |tick| 0.1 * factor.powi(tick));
+    assert_eq!(blows_of(STEP, rising(1.3, 19)), [0, 6, 12, 18]);
+    assert_eq!(blows_of(STEP, rising(1.05, 40)), [0, 15, 30]);
+
+    let landing = |resting: f32| [20.0].into_iter().chain([resting; 99]);
+    assert_eq!(blows_of(STEP, landing(0.1).chain(rising(1.3, 19))).len(), 4);
+    for resting in [0.0, 1.0, 3.0, 11.0, 19.0] {
+        assert_eq!(blows_of(STEP, landing(resting).chain([2.1 * resting + 0.01])), [0, 100], "{resting}");
+    }
+}
+
+#[test]
+fn a_body_that_rests_or_jitters_does_not_chatter_at_any_frame_rate() {
+    for seconds in [1.0 / 240.0, STEP, 0.1, 0.2, 5.0] {
+        assert_eq!(blows_of(seconds, [1.0; 300]), [0], "{seconds}");
+        assert_eq!(blows_of(seconds, [20.0].into_iter().chain([1.0; 300])), [0], "{seconds}");
+    }
+    for jitter in [&[1.0, 0.0][..], &[1.0, 0.0, 0.0, 0.0, 0.0], &[1.0, 0.6, 1.5, 0.3, 0.9, 1.4, 0.5]] {
+        assert_eq!(blows_of(STEP, jitter.iter().copied().cycle().take(600)), [0], "{jitter:?}");
+    }
+}
