@@ -53,7 +53,7 @@ function singly(world) {
   return (positions, distances) => {
     for (let row = 0; row < BATCH; row++) {
       cast.position.fromArray(positions, 3 * row);
-      distances[row] = world.answerCast(cast, answer).distance;
+      distances[row] = world.answerCast(cast, answer).contact?.distance ?? Infinity;
     }
   };
 }

@@ -35,11 +35,11 @@ const COLUMNS = {
     ],
     [blend.surfaces, blend.weights, blend.friction, blend.rollingResistance],
   ],
-  points: (all, row, one) => [one.met && several(all.points, 3, row), one.met && one.point],
-  normals: (all, row, one) => [one.met && several(all.normals, 3, row), one.met && one.normal],
-  distances: (all, row, one) => [all.distances[row], one.distance],
-  triangles: (all, row, one) => [all.triangles[row], one.triangle ?? NO_TRIANGLE],
-  fronts: (all, row, one) => [all.fronts[row] === 1, one.front],
+  points: (all, row, { contact }) => [contact && several(all.points, 3, row), contact && contact.point],
+  normals: (all, row, { contact }) => [contact && several(all.normals, 3, row), contact && contact.normal],
+  distances: (all, row, { contact }) => [all.distances[row], contact?.distance ?? Infinity],
+  triangles: (all, row, { contact }) => [all.triangles[row], contact?.triangle ?? NO_TRIANGLE],
+  fronts: (all, row, { contact }) => [all.fronts[row] === 1, contact?.front ?? false],
 };
 
 test("each of the runtime's columns varies over the valley, and is the same in a batch and alone", () => {

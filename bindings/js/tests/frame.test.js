@@ -113,8 +113,8 @@ test("a wheel grips, loops and leaves marks, whether it is cast or given", () =>
 
     const rolling = { kind: "roll", channel: "first", action: "start", strength: 2, sound: world.asset("roll.ogg") };
     assertItems(drive(5, 0).loops(), [{ ...wheel, ...rolling, dust: world.asset("spray"), dustCount: 3 }]);
-    const grip = { surface: mud, collider: field, friction: 0.5, rollingResistance: 2, distance: height || Infinity };
-    assertItems(frame.fleet.wheels(car), [{ surface: null, met: false }, grip]);
+    const grip = { surface: mud, collider: field, friction: 0.5, rollingResistance: 2 };
+    assertItems(frame.fleet.wheels(car), [{ surface: null, contact: null, blend: null }, grip]);
     assert.deepEqual([frame.fleet.surface(car), frame.fleet.wheels(car).at(1).blend.weights], [mud, [1, 0, 0, 0]]);
 
     const track = {
@@ -137,6 +137,23 @@ test("a wheel grips, loops and leaves marks, whether it is cast or given", () =>
     frame.fleet.remove(car);
     assertItems(play(frame, () => {}).loops(), [{ action: "stop" }, { action: "stop" }]);
   }
+});
+
+test("a wheel on the ground has a surface, and a contact only if it was cast", () => {
+  const frame = new FrameLoop(7);
+  const bike = frame.fleet.add({ wheels: 1, tyre, interval: 0 });
+  const stateAfter = (add) => {
+    play(frame, add);
+    const { surface, contact } = frame.fleet.wheels(bike).at(0);
+    return { surface, point: contact && contact.point };
+  };
+  const cast = () => frame.addWheelCast(bike, 0, { position: [5, 0.25, 5] });
+  const give = () => frame.addWheel(bike, 0, { position: [6, 0, 5] });
+  const jump = () => frame.addWheelCast(bike, 0, { position: [7, 50, 5] });
+
+  assert.deepEqual(stateAfter(cast), { surface: mud, point: [5, 0, 5] });
+  assert.deepEqual(stateAfter(give), { surface: mud, point: null });
+  assert.deepEqual(stateAfter(jump), { surface: null, point: null });
 });
 
 test("a strike raises dust, spawns, sets a state and leaves a decal", () => {

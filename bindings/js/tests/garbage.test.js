@@ -72,7 +72,7 @@ function busyGame() {
     batch.count = number % 100;
     world.cast(batch, answers);
     world.resolve(batch, answers);
-    seen[0] += world.answerCastBlended(shot, answer).distance;
+    seen[0] += world.answerCastBlended(shot, answer).contact.distance;
     seen[0] += world.surfaceProperties(world.answer(hit, answer).surface).sinking;
   }
 

@@ -47,15 +47,15 @@ test("the Raycaster's hits and our casts agree all over the valley's meshes", as
       skip: world.collider("Valley"),
     });
 
-    assert.equal(ours.met, found !== undefined);
+    assert.equal(ours.contact !== null, found !== undefined);
     if (!found) continue;
-    assert.ok(found.point.distanceTo(new Vector3(...ours.point)) < 1e-3);
+    assert.ok(found.point.distanceTo(new Vector3(...ours.contact.point)) < 1e-3);
     const isTie = next?.distance - found.distance < 1e-3;
     if (isTie) continue;
     const hit = level.hit(found);
     assert.deepEqual(
       [hit.collider, hit.triangle, world.answer(hit).surface],
-      [ours.collider, ours.triangle, ours.surface],
+      [ours.collider, ours.contact.triangle, ours.surface],
     );
     surfaces.add(ours.surface);
     compared++;

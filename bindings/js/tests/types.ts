@@ -16,3 +16,6 @@ export const mark: SkidMark = frame.marks.all().at(0);
 frame.decals.setSettings(3, { intact: 1 });
 // @ts-expect-error The pool comes first.
 frame.decals.setSettings({ intact: 1 }, 3);
+
+// @ts-expect-error A cast may miss.
+console.log(world.answerCast({ position }).contact.point);

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
-import { Answers, FrameLoop, Pack, SOURCES, World } from "underfoot";
+import { Answer, Answers, FrameLoop, Pack, SOURCES, World } from "underfoot";
 import { bake, bakeStrips, root, valley } from "./levels.js";
 
 const MEADOW = [80, 6.6, 170];
@@ -121,6 +121,17 @@ test("results stay valid when the memory grows", async () => {
   assert.ok(large.surfaces.every((surface) => surface === answers.surfaces[0]));
   opened.cast({ positions: Float32Array.from([80, 7, 170]) }, answers);
   assert.equal(opened.surfaceName(kept[0][0]), "grass");
+});
+
+test("only a cast that meets something has a contact, and an answer reuses it", () => {
+  const answer = new Answer();
+  const { contact } = opened.answerCast({ position: COURTYARD }, answer);
+  assert.deepEqual(Object.keys(contact), ["point", "normal", "distance", "triangle", "front"]);
+  assert.equal(opened.answerCast({ position: [80, 500, 170] }, answer).contact, null);
+  assert.equal(opened.answerBlended({ position: MEADOW }, answer).contact, null);
+  assert.notEqual(answer.blend, null);
+  assert.equal(opened.answerCast({ position: [80, 7, 170] }, answer).contact, contact);
+  assert.deepEqual([contact.point[0], contact.point[2]], [80, 170]);
 });
 
 test("a worker answers with the handles of this thread", async () => {
@@ -251,7 +262,8 @@ test("a world tells why, and has the geometry to draw", () => {
   const { sources, layers } = opened.explainCast({ position: [80, 7, 170] });
   assert.deepEqual([sources.at(-1).source, layers[0].surface], ["terrain", opened.surface("grass")]);
   assert.match(sources.at(-1).line, /^surfaces\.toml:\d+$/);
-  assert.equal(opened.explain({ position: opened.answerCast({ position: COURTYARD }).point }).material, "Courtyard");
+  const { point } = opened.answerCast({ position: COURTYARD }).contact;
+  assert.equal(opened.explain({ position: point }).material, "Courtyard");
 
   const terrain = opened.collider("Valley");
   const points = opened.terrainPoints(terrain, 3, 2);

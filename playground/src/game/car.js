@@ -134,10 +134,10 @@ export class Car extends Body {
     let sum = 0;
     let touching = 0;
     this.wheels.forEach((wheel, index) => {
-      const { met, point, friction, rollingResistance } = states.at(index);
-      Object.assign(wheel, { grounded: met, friction, rollingResistance });
-      if (!met) return;
-      this.level.pointFromPack(point, wheel.point);
+      const { contact, friction, rollingResistance } = states.at(index);
+      Object.assign(wheel, { grounded: contact !== null, friction, rollingResistance });
+      if (!contact) return;
+      this.level.pointFromPack(contact.point, wheel.point);
       sum += wheel.point.y;
       touching++;
     });

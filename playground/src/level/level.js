@@ -12,6 +12,8 @@ import { Stopwatch } from "./stopwatch.js";
 export class Contact {
   point = new Vector3();
   normal = new Vector3();
+  /** Whether it met the side that is drawn. */
+  front = false;
   answer = new Answer();
 }
 
@@ -94,11 +96,11 @@ export class Level {
       answer,
     );
     this.stopwatch.stop();
-    if (answer.met) {
-      this.pointFromPack(answer.point, into.point);
-      this.directionFromPack(answer.normal, into.normal);
-    }
-    return answer.met;
+    if (!answer.contact) return false;
+    this.pointFromPack(answer.contact.point, into.point);
+    this.directionFromPack(answer.contact.normal, into.normal);
+    into.front = answer.contact.front;
+    return true;
   }
 
   /**

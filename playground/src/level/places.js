@@ -117,7 +117,7 @@ function floorsBySurface(level, { min, max }) {
     for (let storey = 0; storey < MOST_FLOORS && level.cast(from, down, contact); storey++) {
       const { surface } = contact.answer;
       // Some exports wind every face backwards, so the highest floor counts from either side.
-      const faces = storey === 0 || contact.answer.front;
+      const faces = storey === 0 || contact.front;
       if (faces && contact.normal.y > 0.85 && from.y - contact.point.y > HEADROOM) {
         if (!floors.has(surface)) floors.set(surface, []);
         floors.get(surface)?.push(contact.point.clone());

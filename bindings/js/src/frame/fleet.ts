@@ -3,7 +3,7 @@ import type { Reply } from "../boundary/reply.js";
 import type { Request } from "../boundary/request.js";
 import type { Collider, ImpactId, SurfaceId, Vehicle } from "../ids.js";
 import { List } from "../list.js";
-import { Contact } from "../world/answer.js";
+import { Blend, Contact } from "../world/answer.js";
 
 export interface WheelSettings {
   /** The impact that gives its grip and its rolling effect. By default, the fallback impact. */
@@ -41,14 +41,20 @@ export class DueWheel {
   }
 }
 
-/** A wheel's last answer, and what its last cast met. */
-export class WheelState extends Contact {
-  /** There is none in the air. */
+/** A wheel's last answer. */
+export class WheelState {
+  /** The wheel is on the ground if it has one. It has none in the air, or before its first sample. */
   surface: SurfaceId | null = null;
   collider: Collider | null = null;
   /** With its tyre's grip. In the air it keeps the last. */
   friction = NaN;
   rollingResistance = NaN;
+  /** What its last cast met. There is none in the air, or for a wheel that `addWheel` put on the ground. */
+  contact: Contact | null = null;
+  /** The surfaces under a wheel that is blended or has a width. There is none in the air. */
+  blend: Blend | null = null;
+  #contact: Contact | undefined;
+  #blend: Blend | undefined;
 
   /** @internal */
   read(reply: Reply): void {
@@ -56,7 +62,8 @@ export class WheelState extends Contact {
     this.collider = reply.maybeHandle();
     this.friction = reply.words[reply.next()];
     this.rollingResistance = reply.words[reply.next()];
-    this.readContact(reply);
+    this.contact = reply.flag() ? (this.#contact ??= new Contact()).read(reply) : null;
+    this.blend = reply.flag() ? (this.#blend ??= new Blend()).read(reply) : null;
   }
 }
 

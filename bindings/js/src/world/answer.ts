@@ -24,43 +24,30 @@ export class Blend {
   }
 }
 
-/** What a cast has met, and the blend there. */
-export abstract class Contact {
-  /** Whether a cast met anything. If not, the point and the normal are NaN, and the distance is infinite. */
-  met = false;
+/** What a cast has met. */
+export class Contact {
   readonly point = unsetTriple();
   /** Of length 1, facing against the cast. */
   readonly normal = unsetTriple();
-  distance = Infinity;
+  distance = NaN;
   /** Its number in its mesh's file. A terrain has none. */
   triangle: number | null = null;
   /** Whether the cast met the side that an engine draws. */
   front = false;
-  /** There is one only if it was asked for. */
-  blend: Blend | null = null;
-  #blend: Blend | undefined;
 
   /** @internal */
-  readContact(reply: Reply): void {
-    this.met = reply.flag();
-    if (this.met) {
-      reply.numbers(this.point);
-      reply.numbers(this.normal);
-      this.distance = reply.words[reply.next()];
-      this.triangle = reply.maybeInteger();
-      this.front = reply.flag();
-    } else {
-      for (let axis = 0; axis < 3; axis++) this.point[axis] = this.normal[axis] = NaN;
-      this.distance = Infinity;
-      this.triangle = null;
-      this.front = false;
-    }
-    this.blend = reply.flag() ? (this.#blend ??= new Blend()).read(reply) : null;
+  read(reply: Reply): this {
+    reply.numbers(this.point);
+    reply.numbers(this.normal);
+    this.distance = reply.words[reply.next()];
+    this.triangle = reply.maybeInteger();
+    this.front = reply.flag();
+    return this;
   }
 }
 
-/** Keep one, and give it to each call to fill, and those calls make no garbage. */
-export class Answer extends Contact {
+/** Keep one, and give it to each call to fill, and those calls make no garbage. They reuse its contact and blend too. */
+export class Answer {
   /** After conditions. A miss and an invalid hit have the fallback surface. */
   surface: SurfaceId = 0;
   /** What decided it. */
@@ -81,6 +68,12 @@ export class Answer extends Contact {
   mediumEffect: EffectId | null = null;
   /** Whether a condition is on, and a roof or the collider keeps it off. */
   sheltered = false;
+  /** What a cast met. A miss has none, and nor has a hit, whose point you already know. */
+  contact: Contact | null = null;
+  /** There is one only if it was asked for. */
+  blend: Blend | null = null;
+  #contact: Contact | undefined;
+  #blend: Blend | undefined;
 
   /** @internal */
   read(reply: Reply): this {
@@ -95,7 +88,8 @@ export class Answer extends Contact {
     this.depth = reply.words[reply.next()];
     this.mediumEffect = reply.maybeInteger();
     this.sheltered = reply.flag();
-    this.readContact(reply);
+    this.contact = reply.flag() ? (this.#contact ??= new Contact()).read(reply) : null;
+    this.blend = reply.flag() ? (this.#blend ??= new Blend()).read(reply) : null;
     return this;
   }
 }

@@ -24,7 +24,8 @@ export interface Blends {
 }
 
 /**
- * A typed array for each field of an `Answer`, with a row for each hit. Rows from `length` on mean nothing.
+ * A typed array for each field of an `Answer` and its `Contact`, with a row for each hit. Rows from `length` on mean
+ * nothing.
  *
  * The arrays are ordinary ones, outside the WebAssembly memory. So you may keep them, and only a batch that is given this
  * object changes them.
