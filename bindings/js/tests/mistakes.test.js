@@ -11,6 +11,33 @@ const opened = await World.open(valley());
 const [road, mud, boot] = [opened.collider("Road"), opened.surface("mud"), opened.impact("boot")];
 const surfaceAt = (world, position) => world.surfaceName(world.answer({ position }).surface);
 
+/** The calls that take one hit, one cast or a collision, by name, each with the rest of its arguments given. */
+function singleCalls() {
+  const frame = new FrameLoop();
+  const car = frame.fleet.add({ wheels: 4 });
+  const walker = frame.crowd.add({ feet: 2 });
+  return {
+    answer: (hit) => opened.answer(hit),
+    answerCast: (cast) => opened.answerCast(cast),
+    answerBlended: (hit) => opened.answerBlended(hit),
+    answerCastBlended: (cast) => opened.answerCastBlended(cast),
+    explain: (hit) => opened.explain(hit),
+    explainCast: (cast) => opened.explainCast(cast),
+    addWheel: (hit) => frame.addWheel(car, 0, hit),
+    addWheelCast: (cast) => frame.addWheelCast(car, 0, cast),
+    addFoot: (hit) => frame.addFoot(walker, 0, hit),
+    addFootCast: (cast) => frame.addFootCast(walker, 0, cast),
+    addStrike: (hit) => frame.addStrike(hit),
+    addStrikeCast: (cast) => frame.addStrikeCast(cast),
+    addCollision: (collision) => frame.addCollision(collision),
+  };
+}
+
+/** Asserts that a call throws a `TypeError` that names a field, and then the call that takes that field. */
+function assertRedirects(call, field, rightCall) {
+  assert.throws(call, { name: "TypeError", message: new RegExp(`\`${field}\`.* call \`${rightCall}\`$`) });
+}
+
 test("a getter that calls underfoot throws, whether or not its own call works", () => {
   const world = opened.clone();
   const frame = new FrameLoop();
@@ -94,6 +121,46 @@ test("a batch refuses the fields of a single hit or cast", () => {
       assert.throws(call, new RegExp(`a batch has no \`${key}\``));
     }
   }
+});
+
+test("a hit and a cast refuse each other's fields unless they are null, and name the call that takes them", () => {
+  const calls = singleCalls();
+  const castFields = { vector: [0, -1, 0], width: [1, 0, 0], samples: 3, skip: road };
+  const normal = [0, 1, 0];
+  const pairs = [
+    ["answer", "answerCast", { triangle: 0 }],
+    ["answerBlended", "answerCastBlended", { triangle: 0 }],
+    ["explain", "explainCast", { triangle: 0 }],
+    ["addWheel", "addWheelCast", { triangle: 0, normal }],
+    ["addFoot", "addFootCast", { triangle: 0, normal, layers: 1, trigger: true }],
+    ["addStrike", "addStrikeCast", { triangle: 0, normal }],
+  ];
+  const assertOnlyFor = (rightCall, wrongCall, fields) => {
+    for (const [field, value] of Object.entries(fields)) {
+      const argument = { position: MEADOW, [field]: value };
+      assertRedirects(() => calls[wrongCall](argument), field, rightCall);
+      calls[rightCall](argument);
+      calls[wrongCall]({ ...argument, [field]: null });
+    }
+  };
+  for (const [hitCall, castCall, hitFields] of pairs) {
+    assertOnlyFor(castCall, hitCall, castFields);
+    assertOnlyFor(hitCall, castCall, hitFields);
+  }
+
+  const hits = [{ position: MEADOW }, { position: MEADOW, vector: [0, -1, 0] }];
+  assertRedirects(() => calls.addCollision({ bodies: [1, 2], hits, strength: 1 }), "vector", "answerCast");
+});
+
+test("batches of hits and of casts refuse each other's columns, and name the call that takes them", () => {
+  const positions = Float32Array.from(MEADOW);
+  const castColumns = { vectors: positions, widths: positions, samples: 3, skips: BigUint64Array.of(road) };
+  for (const [field, value] of Object.entries(castColumns)) {
+    assertRedirects(() => opened.resolve({ positions, [field]: value }), field, "cast");
+  }
+  const hits = { positions, triangles: Uint32Array.of(0) };
+  assertRedirects(() => opened.cast(hits), "triangles", "resolve");
+  assertRedirects(() => opened.castThrough(hits, 2), "triangles", "resolve");
 });
 
 test("only null undoes an edit or a limit", () => {

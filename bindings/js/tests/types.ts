@@ -1,9 +1,13 @@
 // What the package's types take and refuse. installed.test.js compiles this file, and nothing runs it.
 
-import type { FrameLoop, PatchId, SkidMark, World } from "underfoot";
+import type { Cast, Casts, FrameLoop, Hit, Hits, PatchId, SkidMark, World } from "underfoot";
 
 declare const world: World;
 declare const frame: FrameLoop;
+declare const hit: Hit;
+declare const hits: Hits;
+declare const cast: Cast;
+declare const casts: Casts;
 
 const position = [0, 0, 0];
 
@@ -19,3 +23,27 @@ frame.decals.setSettings({ intact: 1 }, 3);
 
 // @ts-expect-error A cast may miss.
 console.log(world.answerCast({ position }).contact.point);
+
+// TypeScript looks for spare keys only in a literal, so these are variables.
+const ray = { position, vector: [0, -1, 0] };
+const trigger = { position, trigger: true };
+const slope = { position, normal: [0, 1, 0] };
+frame.addFootCast(1n, 0, ray);
+frame.addFoot(1n, 0, trigger);
+frame.addStrike(slope);
+// @ts-expect-error A cast is no hit.
+world.answer(cast);
+// @ts-expect-error A hit is no cast.
+world.answerCast(hit);
+// @ts-expect-error Casts are no hits.
+world.resolve(casts);
+// @ts-expect-error Hits are no casts.
+world.cast(hits);
+// @ts-expect-error Only a cast has a vector.
+frame.addFoot(1n, 0, ray);
+// @ts-expect-error Only a cast has a vector.
+frame.addWheel(1n, 0, ray);
+// @ts-expect-error Only a hit is on a trigger.
+frame.addFootCast(1n, 0, trigger);
+// @ts-expect-error Only a hit has a normal.
+frame.addStrikeCast(slope);

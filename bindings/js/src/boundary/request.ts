@@ -14,6 +14,10 @@ const encoder = new TextEncoder();
 
 export type Maybe<T> = T | null | undefined;
 
+export function isGiven<T>(value: Maybe<T>): value is T {
+  return value !== undefined && value !== null;
+}
+
 interface ArrayType {
   new (length: number): ArrayLike<unknown>;
   BYTES_PER_ELEMENT: number;
@@ -106,7 +110,7 @@ export class Request {
 
   /** Starts an option, and says whether its value must follow. */
   has<T>(value: Maybe<T>): value is T {
-    const given = value !== undefined && value !== null;
+    const given = isGiven(value);
     this.#heap.numbers[this.#at++] = given ? 1 : 0;
     return given;
   }

@@ -2,11 +2,16 @@
 
 import type { Request } from "../boundary/request.js";
 import type { Emitter, ImpactId, Vector } from "../ids.js";
-import { type Cast, type Hit, startCast, startHit } from "../world/hits.js";
+import { type Cast, type Hit, refuseHitField, startCast, startHit } from "../world/hits.js";
 
 interface Grounded {
   /** The normal at the hit, of any length. By default it is up. */
   normal?: Vector | null;
+}
+
+/** A cast finds its own normal. */
+interface Seeking {
+  normal?: never;
 }
 
 interface Rolling {
@@ -44,16 +49,20 @@ interface Striking extends Blow {
 }
 
 export interface WheelContact extends Hit, Grounded, Rolling {}
-export interface WheelCast extends Cast, Rolling {}
+export interface WheelCast extends Cast, Seeking, Rolling {}
 export interface FootContact extends Hit, Grounded, Stepping {
   /** The physics layers of what it touches, a bit for each. All by default. */
   layers?: number;
   /** A trigger is never ground. */
   trigger?: boolean;
 }
-export interface FootCast extends Cast, Stepping {}
+export interface FootCast extends Cast, Seeking, Stepping {
+  // Only a `FootContact` has these.
+  layers?: never;
+  trigger?: never;
+}
 export interface Strike extends Hit, Grounded, Striking {}
-export interface StrikeCast extends Cast, Striking {}
+export interface StrikeCast extends Cast, Seeking, Striking {}
 
 /** A point at which two bodies touch. Its normal is the first body's. */
 export interface Collision extends Grounded, Blow {
@@ -75,7 +84,7 @@ export function writeMask(request: Request, mask: number | undefined): Request {
 }
 
 export function writeWheel(request: Request, wheel: WheelContact): Request {
-  startHit(request, wheel);
+  startHit(request, wheel, "addWheelCast");
   request.words[request.next()] = wheel.strength ?? 1;
   request.words[request.next()] = wheel.roll ?? 0;
   request.words[request.next()] = wheel.skid ?? 0;
@@ -83,7 +92,8 @@ export function writeWheel(request: Request, wheel: WheelContact): Request {
 }
 
 export function writeWheelCast(request: Request, wheel: WheelCast): Request {
-  startCast(request, wheel);
+  refuseHitField("normal", wheel.normal, "addWheel");
+  startCast(request, wheel, "addWheel");
   request.words[request.next()] = wheel.strength ?? 1;
   request.words[request.next()] = wheel.roll ?? 0;
   request.words[request.next()] = wheel.skid ?? 0;
@@ -91,7 +101,7 @@ export function writeWheelCast(request: Request, wheel: WheelCast): Request {
 }
 
 export function writeFoot(request: Request, foot: FootContact): Request {
-  startHit(request, foot);
+  startHit(request, foot, "addFootCast");
   request.words[request.next()] = foot.strength ?? 1;
   request.words[request.next()] = foot.volume ?? 1;
   request.maybeVector(foot.heading).maybeVector(foot.normal);
@@ -99,14 +109,17 @@ export function writeFoot(request: Request, foot: FootContact): Request {
 }
 
 export function writeFootCast(request: Request, foot: FootCast): Request {
-  startCast(request, foot);
+  refuseHitField("normal", foot.normal, "addFoot");
+  refuseHitField("layers", foot.layers, "addFoot");
+  refuseHitField("trigger", foot.trigger, "addFoot");
+  startCast(request, foot, "addFoot");
   request.words[request.next()] = foot.strength ?? 1;
   request.words[request.next()] = foot.volume ?? 1;
   return request.maybeVector(foot.heading);
 }
 
 export function writeStrike(request: Request, strike: Strike): Request {
-  startHit(request, strike);
+  startHit(request, strike, "addStrikeCast");
   request.words[request.next()] = strike.strength ?? 1;
   request.words[request.next()] = strike.volume ?? 1;
   request.words[request.next()] = strike.scale ?? 1;
@@ -116,7 +129,8 @@ export function writeStrike(request: Request, strike: Strike): Request {
 }
 
 export function writeStrikeCast(request: Request, strike: StrikeCast): Request {
-  startCast(request, strike);
+  refuseHitField("normal", strike.normal, "addStrike");
+  startCast(request, strike, "addStrike");
   request.words[request.next()] = strike.strength ?? 1;
   request.words[request.next()] = strike.volume ?? 1;
   request.words[request.next()] = strike.scale ?? 1;
@@ -127,7 +141,7 @@ export function writeStrikeCast(request: Request, strike: StrikeCast): Request {
 export function writeCollision(request: Request, collision: Collision): Request {
   request.numbers(collision.bodies, 2);
   for (let side = 0; side < 2; side++) {
-    startHit(request, collision.hits[side]);
+    startHit(request, collision.hits[side], "answerCast");
     request.words[request.next()] = collision.strength;
   }
   request.words[request.next()] = collision.slide ?? 0;

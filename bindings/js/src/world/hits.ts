@@ -1,6 +1,6 @@
 // What is asked: hits and casts, alone and in batches. You may keep these objects and change them for each call.
 
-import type { Request } from "../boundary/request.js";
+import { type Request, isGiven } from "../boundary/request.js";
 import type { Collider, ImpactId, SurfaceId, Vector } from "../ids.js";
 
 /** What chooses the effect of a hit or a cast. */
@@ -20,6 +20,11 @@ export interface Hit extends Manner {
   collider?: Collider | null;
   /** The triangle's number in the mesh's file. It is a hint: a wrong one costs a search, not a wrong surface. */
   triangle?: number | null;
+  // Only a cast has these.
+  vector?: never;
+  width?: never;
+  samples?: never;
+  skip?: never;
 }
 
 /** A segment that finds its own contact, as from a foot's bone or a wheel's hub. */
@@ -35,6 +40,8 @@ export interface Cast extends Manner {
   collider?: Collider | null;
   /** A collider that it passes through, such as its own vehicle. */
   skip?: Collider | null;
+  // Only a hit has this.
+  triangle?: never;
 }
 
 /** A batch, as a typed array for each field. */
@@ -55,6 +62,11 @@ export interface Columns {
 export interface Hits extends Columns {
   /** `NO_TRIANGLE` or −1 is none. */
   triangles?: Uint32Array | Int32Array;
+  // Only casts have these.
+  vectors?: never;
+  widths?: never;
+  samples?: never;
+  skips?: never;
 }
 
 export interface Casts extends Columns {
@@ -66,29 +78,46 @@ export interface Casts extends Columns {
   samples?: number;
   /** 0 is none. */
   skips?: BigUint64Array;
+  // Only hits have this.
+  triangles?: never;
+}
+
+/** Throws if a hit was given a field of a cast. `castCall` is the call that takes it. */
+function refuseCastField(name: string, value: unknown, castCall: string): void {
+  if (isGiven(value)) throw new TypeError(`only a cast has \`${name}\`: to cast, call \`${castCall}\``);
+}
+
+/** Throws if a cast was given a field of a hit. `hitCall` is the call that takes it. */
+export function refuseHitField(name: string, value: unknown, hitCall: string): void {
+  if (isGiven(value)) throw new TypeError(`only a hit has \`${name}\`: for a known point, call \`${hitCall}\``);
 }
 
 /** Writes all of a hit but its strength, which must follow. `Request.words` says why each caller writes that itself. */
-export function startHit(request: Request, hit: Hit): Request {
+export function startHit(request: Request, hit: Hit, castCall: string): Request {
+  refuseCastField("vector", hit.vector, castCall);
+  refuseCastField("width", hit.width, castCall);
+  refuseCastField("samples", hit.samples, castCall);
+  refuseCastField("skip", hit.skip, castCall);
   request.vector(hit.position).maybeHandle(hit.collider).maybeNumber(hit.triangle);
   return request.maybeNumber(hit.impact).maybeNumber(hit.with);
 }
 
 /** As `startHit`. */
-export function startCast(request: Request, cast: Cast): Request {
+export function startCast(request: Request, cast: Cast, hitCall: string): Request {
+  refuseHitField("triangle", cast.triangle, hitCall);
   request.vector(cast.position).maybeVector(cast.vector).maybeVector(cast.width).maybeNumber(cast.samples);
   request.maybeHandle(cast.collider).maybeHandle(cast.skip);
   return request.maybeNumber(cast.impact).maybeNumber(cast.with);
 }
 
-export function writeHit(request: Request, hit: Hit): Request {
-  startHit(request, hit);
+export function writeHit(request: Request, hit: Hit, castCall: string): Request {
+  startHit(request, hit, castCall);
   request.words[request.next()] = hit.strength ?? 1;
   return request;
 }
 
-export function writeCast(request: Request, cast: Cast): Request {
-  startCast(request, cast);
+export function writeCast(request: Request, cast: Cast, hitCall: string): Request {
+  startCast(request, cast, hitCall);
   request.words[request.next()] = cast.strength ?? 1;
   return request;
 }
@@ -129,6 +158,10 @@ function writeManners(request: Request, batch: Columns, count: number): Request 
 }
 
 export function writeHits(request: Request, hits: Hits): Request {
+  refuseCastField("vectors", hits.vectors, "cast");
+  refuseCastField("widths", hits.widths, "cast");
+  refuseCastField("samples", hits.samples, "cast");
+  refuseCastField("skips", hits.skips, "cast");
   const count = countOf(hits);
   request.number(count).float32s(hits.positions, 3 * count);
   if (request.has(hits.colliders)) request.handles(hits.colliders, count);
@@ -137,6 +170,7 @@ export function writeHits(request: Request, hits: Hits): Request {
 }
 
 export function writeCasts(request: Request, casts: Casts): Request {
+  refuseHitField("triangles", casts.triangles, "resolve");
   const count = countOf(casts);
   request.number(count).float32s(casts.positions, 3 * count);
   if (request.has(casts.vectors)) request.float32s(casts.vectors, 3 * count);

@@ -91,29 +91,29 @@ export class World extends Edits {
 
   /** Answers one hit, exactly as a batch would. */
   answer(hit: Hit, into = new Answer()): Answer {
-    return into.read(writeHit(this.request(), hit).call("world_answer"));
+    return into.read(writeHit(this.request(), hit, "answerCast").call("world_answer"));
   }
 
   answerBlended(hit: Hit, into = new Answer()): Answer {
-    return into.read(writeHit(this.request(), hit).call("world_answer_blended"));
+    return into.read(writeHit(this.request(), hit, "answerCastBlended").call("world_answer_blended"));
   }
 
   /** Answers one cast, exactly as a batch would. */
   answerCast(cast: Cast, into = new Answer()): Answer {
-    return into.read(writeCast(this.request(), cast).call("world_answer_cast"));
+    return into.read(writeCast(this.request(), cast, "answer").call("world_answer_cast"));
   }
 
   answerCastBlended(cast: Cast, into = new Answer()): Answer {
-    return into.read(writeCast(this.request(), cast).call("world_answer_cast_blended"));
+    return into.read(writeCast(this.request(), cast, "answerBlended").call("world_answer_cast_blended"));
   }
 
   /** Tells how a hit comes by its answer, for debug views. */
   explain(hit: Hit): Explanation {
-    return writeHit(this.request(), hit).call("world_explain").value();
+    return writeHit(this.request(), hit, "explainCast").call("world_explain").value();
   }
 
   explainCast(cast: Cast): Explanation {
-    return writeCast(this.request(), cast).call("world_explain_cast").value();
+    return writeCast(this.request(), cast, "explain").call("world_explain_cast").value();
   }
 
   /** 1 for y, 2 for z. */
