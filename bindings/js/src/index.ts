@@ -17,6 +17,7 @@ export { World } from "./world/world.js";
 export type { Commands } from "./frame/commands.js";
 export type {
   Collision,
+  CollisionHit,
   FootCast,
   FootContact,
   Strike,

@@ -21,6 +21,8 @@ function busyGame() {
   const distances = new Float32Array(200).fill(0.05);
   distances.forEach(() => frame.crowd.add({ feet: 2, impact: boot }));
   const car = frame.fleet.add({ wheels: 4, tyre, skid: slide, interval: 0, blended: true });
+  const bike = frame.fleet.add({ wheels: 1, tyre, skid: slide, interval: 0 });
+  const runner = frame.crowd.add({ feet: 2, impact: boot });
   frame.marks.setCapacity(16);
   frame.decals.setSettings(0, { intact: 8, dimmed: 4, fading: 4 });
 
@@ -29,6 +31,9 @@ function busyGame() {
   const wheel = { position: [0.5, 0.25, 0.5], vector: [0, -0.5, 0], roll: 0.5, skid: 0.5 };
   const shot = { position, vector: Float32Array.of(0.5, -2, 0), impact: bullet, scale: 0.5 };
   const hit = { position, collider: field, impact: boot, strength: 0.5 };
+  const givenFoot = { position, collider: field, volume: 0.5, strength: 0.5 };
+  const givenWheel = { position, collider: field, roll: 0.5, skid: 0.5 };
+  const strike = { position, impact: bullet, strength: 0.5, volume: 0.5, scale: 0.5, lift: 0.5 };
   const collision = {
     bodies: [1, 2],
     hits: [hit, { ...hit, collider: barrel }],
@@ -52,7 +57,12 @@ function busyGame() {
     wheel.position[0] = position.x;
     wheel.roll = foot.strength = collision.slide = 0.5 + (number % 7);
     const wheels = frame.fleet.due();
-    for (let index = 0; index < wheels.length; index++) frame.addWheelCast(car, wheels.at(index).wheel, wheel);
+    for (let index = 0; index < wheels.length; index++) {
+      if (wheels.at(index).vehicle === car) frame.addWheelCast(car, wheels.at(index).wheel, wheel);
+    }
+    frame.addWheel(bike, 0, givenWheel);
+    frame.addFoot(runner, 0, givenFoot);
+    frame.addStrike(strike);
     frame.addStrikeCast(shot);
     frame.addCollision(collision);
   }

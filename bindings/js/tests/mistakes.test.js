@@ -113,6 +113,33 @@ test("a vector holds only numbers, and a flag is true or false", () => {
   assert.throws(() => opened.clone().setHidden(road, "false"), /expected true or false/);
 });
 
+test("each number of a hit, a cast or a collision is checked, and a collision needs its strength", () => {
+  const hit = { position: MEADOW };
+  const collision = { bodies: [1, 2], hits: [hit, hit], strength: 1 };
+  const calls = singleCalls();
+  const cases = [
+    [["answer", "answerCast"], hit, ["strength"]],
+    [["addWheel", "addWheelCast"], hit, ["roll", "skid"]],
+    [["addFoot", "addFootCast"], hit, ["strength", "volume"]],
+    [["addStrike", "addStrikeCast"], hit, ["strength", "volume", "scale", "lift"]],
+    [["addCollision"], collision, ["strength", "slide", "volume", "scale"]],
+  ];
+  const assertRefuses = (call, argument, field, value) => {
+    const message = new RegExp(`expected a number for \`${field}\``);
+    assert.throws(() => call({ ...argument, [field]: value }), { name: "TypeError", message });
+  };
+  for (const [names, argument, fields] of cases) {
+    for (const name of names) {
+      for (const field of fields) {
+        for (const value of ["2", true, [2], 2n]) assertRefuses(calls[name], argument, field, value);
+      }
+      calls[name](argument);
+    }
+  }
+  for (const missing of [undefined, null]) assertRefuses(calls.addCollision, collision, "strength", missing);
+  assert.throws(() => opened.resolve({ positions: Float32Array.from(MEADOW), count: "1" }), /TypeError: .*`count`/);
+});
+
 test("a batch refuses the fields of a single hit or cast", () => {
   const positions = Float32Array.from(MEADOW);
   for (const key of ["position", "collider", "triangle", "vector", "width", "skip", "impact", "strength", "with"]) {

@@ -47,3 +47,14 @@ frame.addWheel(1n, 0, ray);
 frame.addFootCast(1n, 0, trigger);
 // @ts-expect-error Only a hit has a normal.
 frame.addStrikeCast(slope);
+
+frame.addWheel(1n, 0, { ...hit, roll: 1 });
+frame.addCollision({ bodies: [1, 2], hits: [hit, { position, impact: 1 }], strength: 1 });
+// @ts-expect-error A wheel's impact is its tyre.
+frame.addWheel(1n, 0, { position, impact: 1 });
+// @ts-expect-error A wheel's strengths are its roll and its skid.
+frame.addWheelCast(1n, 0, { position, strength: 1 });
+// @ts-expect-error A wheel has no other surface.
+frame.addWheel(1n, 0, { position, with: 1 });
+// @ts-expect-error The strength is the collision's, not a side's.
+frame.addCollision({ bodies: [1, 2], hits: [hit, { position, strength: 1 }], strength: 1 });

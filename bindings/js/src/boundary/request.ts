@@ -122,14 +122,16 @@ export class Request {
   }
 
   /**
-   * A frame writes a fraction as `words[next()] = value`, in a function that sees one kind of object. A fraction that is
-   * passed to a function, or read from objects of many shapes, is allocated.
+   * A frame writes a fraction as `words[next(name, typeof value)] = value`, in a function that sees one kind of object. A
+   * fraction that is passed to a function, or read from objects of many shapes, is allocated.
    */
   get words(): Float64Array {
     return this.#heap.numbers;
   }
 
-  next(): number {
+  /** Gives the address for a field's number, and throws if the field has another type. */
+  next(field: string, type: string): number {
+    if (type !== "number") throw new TypeError(`expected a number for \`${field}\`, but its type is ${type}`);
     return this.#at++;
   }
 

@@ -112,13 +112,15 @@ export function startCast(request: Request, cast: Cast, hitCall: string): Reques
 
 export function writeHit(request: Request, hit: Hit, castCall: string): Request {
   startHit(request, hit, castCall);
-  request.words[request.next()] = hit.strength ?? 1;
+  const strength = hit.strength ?? 1;
+  request.words[request.next("strength", typeof strength)] = strength;
   return request;
 }
 
 export function writeCast(request: Request, cast: Cast, hitCall: string): Request {
   startCast(request, cast, hitCall);
-  request.words[request.next()] = cast.strength ?? 1;
+  const strength = cast.strength ?? 1;
+  request.words[request.next("strength", typeof strength)] = strength;
   return request;
 }
 
@@ -146,6 +148,7 @@ export function countOf(batch: Columns): number {
   refuseSingulars(batch);
   if (!(batch.positions instanceof Float32Array)) throw new TypeError("a batch's `positions` must be a Float32Array");
   const count = batch.count ?? batch.positions.length / 3;
+  if (typeof count !== "number") throw new TypeError("a batch's `count` must be a number");
   if (!Number.isInteger(count) || count < 0) throw new RangeError(`a batch cannot have ${count} rows of three numbers`);
   return count;
 }
