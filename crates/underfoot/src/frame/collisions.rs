@@ -252,7 +252,7 @@ impl Collisions {
             let found = Mix::new([one.effect, other.effect], [1.0; 2], one.medium_effect.or(other.medium_effect));
             let pair = &mut self.pairs[pair];
             pair.position = DVec3::from(world.origin()) + Vec3::from(collision.hits[0].position()).as_dvec3();
-            pair.scrape.follow(world, found, strength, Settling { found: now, wait: nanoseconds(SETTLE) });
+            pair.scrape.follow(world, found, strength, Settling { now, wait: nanoseconds(SETTLE) });
         }
     }
 

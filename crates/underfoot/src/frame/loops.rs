@@ -47,10 +47,10 @@ impl Mix {
     }
 }
 
-/// When a mix was found, and for how many nanoseconds other effects must have been found before they are played.
+/// The frame's time, and for how many nanoseconds other effects must have lasted before they are played.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Settling {
-    pub found: Time,
+    pub now: Time,
     pub wait: u64,
 }
 
@@ -169,11 +169,11 @@ impl LoopSet {
     }
 
     fn has_settled(&mut self, found: &Mix, settling: Settling) -> bool {
-        let pending = self.pending.get_or_insert(Pending { since: settling.found, effects: found.effects });
+        let pending = self.pending.get_or_insert(Pending { since: settling.now, effects: found.effects });
         // What is found for the first time may be a line beyond an edge. But ground that keeps changing must be heard too.
         let wait = if pending.effects == found.effects { settling.wait } else { 2 * settling.wait };
         pending.effects = found.effects;
-        settling.found.since(pending.since) as u64 >= wait
+        settling.now.since(pending.since) as u64 >= wait
     }
 
     /// Stops every channel.

@@ -17,6 +17,7 @@ mod saves;
 mod schedules;
 #[path = "../runtime/sealing.rs"]
 mod sealing;
+mod settling;
 mod travel;
 mod treads;
 mod tyres;

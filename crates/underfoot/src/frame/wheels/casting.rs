@@ -56,11 +56,12 @@ impl Fleet {
             let Accepted { row, index, lookup } = self.sampling.casts[accepted];
             let given = &casts[index as usize];
             let before = self.states[row].surface();
+            let sampled_before = self.states[row].sampled;
             self.states[row].is_given = false;
             let contact = self.take_cast(row, given, lookup, batch);
             let state = &self.states[row];
             let strengths = [given.roll, given.skid];
-            let motion = Motion { wheel: given.wheel, position: given.cast.position(), strengths };
+            let motion = Motion { wheel: given.wheel, position: given.cast.position(), strengths, sampled_before };
             if (state.is_grounded || state.has_details) && self.matters(row, &motion) {
                 self.follow(world, row, motion, contact.as_ref(), loops);
             }

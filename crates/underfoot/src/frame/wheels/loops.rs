@@ -6,7 +6,7 @@ use super::sample::Details;
 use super::tracks::TrailEnd;
 use super::{Fleet, WheelContact};
 use crate::frame::backlog::{Owner, Running};
-use crate::frame::clock::nanoseconds;
+use crate::frame::clock::{Time, nanoseconds};
 use crate::frame::effects::runner_up;
 use crate::frame::given::non_negative;
 use crate::frame::loops::{LoopCommand, LoopSet, Mix, Playing, Settling};
@@ -28,6 +28,8 @@ pub(super) struct Motion {
     pub position: [f32; 3],
     /// By kind of loop.
     pub strengths: [f32; 2],
+    /// When it was last sampled before this frame.
+    pub sampled_before: Time,
 }
 
 /// What one wheel has running.
@@ -97,8 +99,11 @@ impl Fleet {
         let moved = std::mem::replace(&mut self.running[row].position, position).distance(position);
         // A wheel that stands still is crossing no line: what has changed is the world.
         let is_still = moved < f64::from(STILL * world.units_per_metre());
-        let wait = if is_still { 0 } else { nanoseconds(record.settings.settle) };
-        let settling = Settling { found: self.states[row].sampled, wait };
+        let settle = nanoseconds(record.settings.settle);
+        // Samples so far apart cannot tell a line from a road, and waiting for the next would double the lag.
+        let is_sparse = self.states[row].sampled.since(motion.sampled_before) as u64 > settle;
+        let wait = if is_still || is_sparse { 0 } else { settle };
+        let settling = Settling { now: self.now, wait };
 
         let strengths = motion.strengths.map(non_negative);
         let mut mixes = [Mix::default(); 2];

@@ -218,6 +218,7 @@ impl Fleet {
             let Accepted { row, index, lookup } = self.sampling.contacts[accepted];
             let contact = &contacts[index as usize];
             let before = self.states[row].surface();
+            let sampled_before = self.states[row].sampled;
             self.states[row].is_given = false;
             let blended = &self.sampling.blended;
             let sample = match lookup {
@@ -234,7 +235,7 @@ impl Fleet {
                 self.states[row].was_cast = false;
             }
             let strengths = [contact.roll, contact.skid];
-            let motion = Motion { wheel: contact.wheel, position: contact.hit.position(), strengths };
+            let motion = Motion { wheel: contact.wheel, position: contact.hit.position(), strengths, sampled_before };
             if self.matters(row, &motion) {
                 self.follow(world, row, motion, Some(contact), loops);
             }

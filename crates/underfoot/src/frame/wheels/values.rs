@@ -33,8 +33,8 @@ pub struct VehicleSettings {
     /// Has a wheel on a blend play the loops of its two heaviest surfaces, at volumes by weight. It is then blended too. Off
     /// by default.
     pub crossfade: bool,
-    /// How long a moving wheel's samples must have had another effect before its loop changes, in seconds. Grip never waits.
-    /// 0.05 by default.
+    /// How long a moving wheel must have had another effect before its loop changes, in seconds. A sample that comes longer
+    /// than this after the last is heard at once, and grip never waits. 0.05 by default.
     pub settle: f32,
 }
 
