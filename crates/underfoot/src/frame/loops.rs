@@ -72,6 +72,15 @@ pub(super) struct Playing {
     pub dust: Option<Particles>,
 }
 
+/// A channel that wants a voice.
+pub(super) struct LoopClaim {
+    pub effect: EffectId,
+    /// The most that it may play at.
+    pub volume: f32,
+    /// It has a voice now.
+    pub is_playing: bool,
+}
+
 /// What a wheel's loop and a scrape have in common.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct LoopCommand {
@@ -187,10 +196,15 @@ impl LoopSet {
         }
     }
 
-    /// Each channel's effect, if it has clips, and whether one of them is playing.
-    pub fn claims<'a>(&'a self, world: &'a World) -> impl Iterator<Item = (EffectId, bool)> + 'a {
-        let is_playing = |channel: usize| self.told[channel].is_some_and(|told| told.sound.is_some());
-        (0..CHANNELS.len()).filter_map(move |channel| Some((self.audible_effect(world, channel)?, is_playing(channel))))
+    /// One for each channel whose effect has clips.
+    pub fn claims<'a>(&'a self, world: &'a World) -> impl Iterator<Item = LoopClaim> + 'a {
+        (0..CHANNELS.len()).filter_map(move |channel| {
+            let effect = self.audible_effect(world, channel)?;
+            let [low, high] = world.effect_info(effect).volume().get().unwrap_or([1.0; 2]);
+            let volume = low.max(high) * self.mix.weights[channel];
+            let is_playing = self.told[channel].is_some_and(|told| told.sound.is_some());
+            Some(LoopClaim { effect, volume, is_playing })
+        })
     }
 
     /// Takes the verdict on each of its [claims](Self::claims), in their order.

@@ -6,13 +6,19 @@ use glam::{DVec3, Vec3};
 
 use super::clock::Time;
 use super::given::check_amount;
-use super::loops::LoopSet;
+use super::loops::{LoopClaim, LoopSet};
 use super::{Commands, Sound, Who};
 use crate::stored::stored;
 use crate::{EffectId, Error, Value, World};
 
-/// A loop that has a voice counts as this much nearer, so that two at one distance do not keep taking it from each other.
+/// A loop that has a voice counts as this much nearer and louder, so that two do not keep taking it from each other.
 const HOLDERS_SHARE: f64 = 0.8;
+/// A clip under this volume, which is 26 dB down, is not missed beside one at full volume.
+const FAINT: f64 = 0.05;
+
+fn is_faint(volume: f32, share: f64) -> bool {
+    f64::from(volume) < FAINT * share
+}
 
 /// A clip that was played once, and is taken to be still sounding.
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +31,7 @@ struct Sounding {
 
 #[derive(Clone, Copy, Debug)]
 struct Claim {
+    is_faint: bool,
     priority: f64,
     distance: f64,
     /// Its place in the order of claiming, which settles ties.
@@ -34,15 +41,18 @@ struct Claim {
 impl Claim {
     fn rank(&self, other: &Self) -> Ordering {
         let by_priority = other.priority.total_cmp(&self.priority);
-        by_priority.then(self.distance.total_cmp(&other.distance)).then(self.number.cmp(&other.number))
+        let by_distance = self.distance.total_cmp(&other.distance);
+        self.is_faint.cmp(&other.is_faint).then(by_priority).then(by_distance).then(self.number.cmp(&other.number))
     }
 }
 
 /// Limits how many clips play at once. At first there is no limit, and it costs nothing.
 ///
 /// Voices go to the effects with the greatest number in their property `priority`, which is 0 if they have none, and among
-/// equals to the nearest. A [`Sound`] that gets none is left out, and a loop that has none runs on with no clip. Events, dust
-/// and decals are never limited.
+/// equals to the nearest. A clip with a volume under 0.05 gets only a voice that is spare, and does not hold it.
+///
+/// A [`Sound`] that gets none is left out, and a loop that has none runs on with no clip. Events, dust and decals are never
+/// limited.
 #[derive(Debug)]
 pub struct Voices {
     budget: Option<usize>,
@@ -124,18 +134,24 @@ impl Voices {
         self.sounding.retain(|sounding| now.seconds_since(sounding.since) < self.hold);
 
         self.claims.clear();
-        let mut claim = |effect: EffectId, position: DVec3, share: f64| {
+        let mut claim = |effect: EffectId, position: DVec3, volume: f32, share: f64| {
             let distance = listener.map_or(1.0, |listener| listener.distance(position)) * share;
             let distance = if distance.is_nan() { f64::INFINITY } else { distance };
-            self.claims.push(Claim { priority: priority_of(world, effect), distance, number: self.claims.len() });
+            self.claims.push(Claim {
+                is_faint: is_faint(volume, share),
+                priority: priority_of(world, effect),
+                distance,
+                number: self.claims.len(),
+            });
         };
         visit_loops(&mut |position, loops| {
-            for (effect, is_playing) in loops.claims(world) {
-                claim(effect, position, if is_playing { HOLDERS_SHARE } else { 1.0 });
+            for LoopClaim { effect, volume, is_playing } in loops.claims(world) {
+                claim(effect, position, volume, if is_playing { HOLDERS_SHARE } else { 1.0 });
             }
         });
-        self.sounding.iter().for_each(|sounding| claim(sounding.effect, sounding.position, 1.0));
-        commands.sounds.iter().for_each(|sound| claim(sound.effect, position_of(sound), 1.0));
+        // None of these is faint, which is all that a volume decides.
+        self.sounding.iter().for_each(|sounding| claim(sounding.effect, sounding.position, 1.0, 1.0));
+        commands.sounds.iter().for_each(|sound| claim(sound.effect, position_of(sound), sound.volume, 1.0));
 
         self.decide();
 
@@ -144,10 +160,10 @@ impl Voices {
         self.sounding.retain(|_| granted.next() == Some(true));
         commands.sounds.retain(|sound| {
             let is_granted = granted.next() == Some(true);
-            if is_granted {
-                self.sounding.push(Sounding { effect: sound.effect, position: position_of(sound), since: now });
-            } else {
+            if !is_granted {
                 left_out(sound, commands.events[sound.event as usize].who);
+            } else if !is_faint(sound.volume, 1.0) {
+                self.sounding.push(Sounding { effect: sound.effect, position: position_of(sound), since: now });
             }
             is_granted
         });

@@ -65,3 +65,36 @@ fn a_loop_with_no_voice_runs_on_without_its_clip_and_gets_it_back() {
     assert_eq!(listen(None, 28.0), [(0, LoopAction::Change, true)]);
     assert_eq!(listen(None, 0.0), []);
 }
+
+#[test]
+fn a_faint_sound_gets_only_a_spare_voice_whatever_its_priority_and_does_not_hold_it() {
+    let world = park();
+    let strike = |name, x, volume| StrikeCast::new(hub(x, 50.0).impact(world.impact(name).unwrap())).volume(volume);
+    for (volume, budget, kept) in [(0.0, 1, &[2.0][..]), (0.01, 1, &[2.0]), (0.0, 2, &[1.0, 2.0]), (0.2, 1, &[1.0])] {
+        let mut frame = FrameLoop::new(1);
+        frame.voices.set_budget(budget);
+        frame.voices.set_listener([0.0, 0.0, 50.0]).unwrap();
+        let strikes = [strike("bullet", 1.0, volume), strike("boot", 2.0, 1.0)];
+        let sounds = run(&mut frame, &world, Contacts::new().strike_casts(&strikes)).sounds();
+        assert_eq!(sounds.iter().map(|sound| sound.position[0]).collect::<Vec<_>>(), kept, "{volume}");
+    }
+
+    let mut frame = FrameLoop::new(1);
+    frame.voices.set_budget(1);
+    run(&mut frame, &world, Contacts::new().strike_casts(&[strike("bullet", 1.0, 0.0)]));
+    assert_eq!(sounding(&mut frame, &world, &[("boot", 2.0)]), [2.0]);
+}
+
+#[test]
+fn the_faint_side_of_a_crossfade_leaves_its_voice_to_a_farther_loop() {
+    let world = park();
+    // Gravel has a fiftieth of the weight at the first place, and a quarter at the second.
+    for (x, expected) in [(300.52, [true, false, true]), (300.75, [true, true, false])] {
+        let (mut frame, car) = frame_with(wheels(&world, 2).interval(0.0).crossfade(true));
+        frame.voices.set_budget(2);
+        frame.voices.set_listener([300.0, 0.0, 1.0]).unwrap();
+        let casts = [WheelCast::new(car.wheel(0), hub(x, 1.0)), WheelCast::new(car.wheel(1), hub(190.0, 1.0))];
+        let commands = run(&mut frame, &world, Contacts::new().wheel_casts(&casts.map(|cast| cast.roll(1.0))));
+        assert_eq!(commands.loops().iter().map(|command| command.sound.is_some()).collect::<Vec<_>>(), expected);
+    }
+}
