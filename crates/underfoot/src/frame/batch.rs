@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::given::up;
+use super::given::{non_negative, up};
 use crate::{Answer, Answers, Blend, Cast, Casts, Contact, Hit, Hits, NO_TRIANGLE, Scratch, Want, World};
 
 /// Hits and casts each have rows of their own, from 0.
@@ -76,17 +76,17 @@ impl Batch {
         Rows { hit: self.hits.len() as u32, cast: self.casts.len() as u32 }
     }
 
-    /// Gives its row.
+    /// Gives its row. A strength that is negative or NaN counts as 0, where a world would take NaN for 1.
     #[inline]
     pub fn push_hit(&mut self, hit: Hit) -> u32 {
-        self.hits.push(hit);
+        self.hits.push(hit.strength(non_negative(hit.strength_value())));
         self.hits.len() as u32 - 1
     }
 
-    /// Gives its row.
+    /// As [`Batch::push_hit`].
     #[inline]
     pub fn push_cast(&mut self, cast: Cast) -> u32 {
-        self.casts.push(cast);
+        self.casts.push(cast.strength(non_negative(cast.strength_value())));
         self.casts.len() as u32 - 1
     }
 

@@ -154,6 +154,7 @@ impl EffectPlayer<'_> {
         let world = self.world;
         let position = Vec3::from(request.hit.position());
         let normal = unit_normal(world, request.normal);
+        let strength = non_negative(request.hit.strength_value());
         let mut ground = EffectWithDefault::default();
         let mut second = EffectWithDefault::default();
         let mut blended = None;
@@ -164,7 +165,7 @@ impl EffectPlayer<'_> {
         if let Some((surface, _)) = blended {
             let mut circumstances = Circumstances::of(answer);
             circumstances.impact = request.hit.impact_id();
-            circumstances.strength = request.hit.strength_value();
+            circumstances.strength = strength;
             circumstances.with = request.hit.other_surface();
             second = EffectWithDefault::on(world, surface, world.effect_in(surface, &circumstances), request);
         }
@@ -178,7 +179,7 @@ impl EffectPlayer<'_> {
             impact: request.hit.impact_id(),
             effect: ground.id(),
             volume: request.volume,
-            strength: non_negative(request.hit.strength_value()),
+            strength,
             with: request.hit.other_surface(),
             medium: answer.medium,
             depth: answer.depth,

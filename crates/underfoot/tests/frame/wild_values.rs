@@ -146,3 +146,46 @@ fn a_vehicle_with_no_wheels_and_a_walker_with_no_feet_are_never_due() {
     frame.resolve(&world, Contacts::new().all_wheels(&[WheelContact::new(car.wheel(0), on(&world, "ice"))]));
     assert_eq!(frame.fleet.surface(car), None);
 }
+
+#[test]
+fn a_strength_that_is_negative_or_nan_picks_the_variants_of_0() {
+    let soft = |name: &str| {
+        format!(r#"{{ sounds = ["{name}"], variant.soft = {{ when.strength = [0, 0.5], sounds = ["soft_{name}"] }} }}"#)
+    };
+    let rules = format!(
+        r#"
+        fallback.surface = "asphalt"
+        impact.boot = {{}}
+        volume = [{{ surface = "water", medium = true, center = [101, 0, 1], size = [2, 1, 2] }}]
+        surface = {{ asphalt.on.boot = {}, ice.on.boot = {}, water.on.boot = {} }}
+
+        [[terrain]]
+        name = "Shore"
+        position = [100, 0, 0]
+        size = [2, 0, 2]
+        layers = [{{ surface = "asphalt" }}, {{ surface = "ice", weights = "ice.png" }}]
+        "#,
+        soft("tap"),
+        soft("click"),
+        soft("wade"),
+    );
+    let world = World::new(pack(&rules));
+    let boot = world.impact("boot").unwrap();
+    for strength in [0.0, f32::NAN, -1.0, f32::NEG_INFINITY] {
+        let mut frame = FrameLoop::new(1);
+        let walker = frame.crowd.add(boots(&world).crossfade(true)).unwrap();
+        let hit = Hit::at([100.75, 0.0, 1.0]).impact(boot).strength(strength);
+        let cast = Cast::at([100.75, 0.1, 1.0]).impact(boot).strength(strength);
+        let mut heard = |contacts: Contacts| played(&world, run(&mut frame, &world, contacts));
+
+        let struck = ["soft_tap", "soft_wade"];
+        assert_eq!(heard(Contacts::new().strikes(&[Strike::new(hit)])), struck, "{strength}");
+        assert_eq!(heard(Contacts::new().strike_casts(&[StrikeCast::new(cast)])), struck, "{strength}");
+        let trodden = ["soft_tap", "soft_click", "soft_wade"];
+        assert_eq!(heard(Contacts::new().feet(&[FootContact::new(walker.foot(0), hit)])), trodden, "{strength}");
+        assert_eq!(heard(Contacts::new().foot_casts(&[FootCast::new(walker.foot(1), cast)])), trodden, "{strength}");
+        // A collision goes by its own strength, and not by its hits'.
+        assert_eq!(heard(Contacts::new().collisions(&[Collision::new([1, 2], [hit; 2], strength)])), [""; 0]);
+        assert_eq!(heard(Contacts::new().collisions(&[Collision::new([1, 3], [hit; 2], 1.0)])), ["tap", "wade"]);
+    }
+}
