@@ -103,8 +103,11 @@ struct EffectWithDefault {
 impl EffectWithDefault {
     #[inline]
     fn on(world: &World, surface: SurfaceId, own: Option<EffectId>, request: &EffectRequest) -> Self {
-        let is_blocked = || own.is_none() && world.blocks_effects(surface, request.hit.impact_id());
-        Self { own, default: request.default_effect.filter(|_| !is_blocked()) }
+        let needs_default = own.is_none() && request.default_effect.is_some();
+        if needs_default && world.blocks_effects(surface, request.hit.impact_id()) {
+            return Self::default();
+        }
+        Self { own, default: request.default_effect }
     }
 
     #[inline]

@@ -249,7 +249,7 @@ impl LoopSet {
         Playing {
             effect,
             strength: self.strength,
-            sound: clip.filter(|_| !self.lacks_voice[channel]),
+            sound: if self.lacks_voice[channel] { None } else { clip },
             volume: random.between(info.volume().get().unwrap_or([1.0; 2])) * self.mix.weights[channel],
             pitch: random.between(info.pitch().get().unwrap_or([1.0; 2])),
             dust: info.dust().get(),

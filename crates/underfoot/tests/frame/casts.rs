@@ -225,7 +225,8 @@ fn a_step_and_its_track_are_where_its_cast_met_the_ground() {
     let commands = run(&mut frame, &world, Contacts::new().foot_casts(&casts));
 
     assert_eq!(played(&world, commands)[1..], ["splash", "print"]);
-    let (event, track) = (commands.events()[0], commands.decals()[0]);
+    let event = commands.events()[0];
+    let track = commands.decals()[0];
     assert_eq!((event.volume, event.collider), (0.5, world.collider("Deck").ok()));
     assert_near(track.position, [0.8, 0.6, 1.0]);
     assert_near(track.normal, normal);

@@ -21,7 +21,8 @@ fn opacities(frame: &FrameLoop) -> Vec<f32> {
 
 #[test]
 fn the_newest_hundred_are_intact_twenty_are_dimmed_by_age_and_the_rest_fade_out() {
-    let (world, mut frame) = (world(), FrameLoop::new(0));
+    let world = world();
+    let mut frame = FrameLoop::new(0);
     (0..125).for_each(|x| shoot(&mut frame, &world, 0.0, x..x + 1));
     let before = opacities(&frame);
     assert_eq!(before[25..], [1.0; 100]);
@@ -41,7 +42,8 @@ fn the_newest_hundred_are_intact_twenty_are_dimmed_by_age_and_the_rest_fade_out(
 
 #[test]
 fn the_counts_and_the_fade_time_can_be_set() {
-    let (world, mut frame) = (world(), FrameLoop::new(0));
+    let world = world();
+    let mut frame = FrameLoop::new(0);
     frame.decals.set_settings(DecalSettings::new().intact(2).dimmed(0).fading(1).fade_time(4.0)).unwrap();
     shoot(&mut frame, &world, STEP, 0..50);
     shoot(&mut frame, &world, 3.0, 0..0);
@@ -51,19 +53,22 @@ fn the_counts_and_the_fade_time_can_be_set() {
 
 #[test]
 fn a_decal_whose_corner_overhangs_can_be_rejected() {
-    let (world, mut frame) = (world(), FrameLoop::new(0));
+    let world = world();
+    let mut frame = FrameLoop::new(0);
     let walker = frame.crowd.add(boots(&world).track_offset(0.1).scale(2.0)).unwrap();
     frame.decals.set_size(&world, world.asset("print").unwrap(), [0.05, 0.2]).unwrap();
     let leaves = |frame: &mut FrameLoop, collider: &str, x: f32, heading: [f32; 3]| {
         let contact = FootContact::new(walker.foot(0), on(&world, collider).moved_to([x, 0.0, 1.0])).heading(heading);
-        let (pooled, placed) = (frame.decals.all().len(), step(frame, &world, contact).decals().len());
+        let pooled = frame.decals.all().len();
+        let placed = step(frame, &world, contact).decals().len();
         assert_eq!(
             (frame.decals.all().len() - pooled, frame.crowd.last_step(walker).unwrap().overhung),
             (placed, placed == 0)
         );
         placed == 1
     };
-    let (across, along) = ([1.0, 0.0, 0.0], [0.0, 0.0, 1.0]);
+    let across = [1.0, 0.0, 0.0];
+    let along = [0.0, 0.0, 1.0];
     assert!(leaves(&mut frame, "Deck", 1.9, across));
     frame.decals.set_settings(DecalSettings::new().max_overhang(0.02)).unwrap();
     assert!(!leaves(&mut frame, "Deck", 1.9, across));
@@ -73,7 +78,8 @@ fn a_decal_whose_corner_overhangs_can_be_rejected() {
 
 #[test]
 fn a_decal_follows_its_receiver_unwarped_and_goes_with_it() {
-    let (mut world, mut frame) = (world(), FrameLoop::new(0));
+    let mut world = world();
+    let mut frame = FrameLoop::new(0);
     let deck = world.collider("Deck").unwrap();
     let strike =
         shot(&world, on(&world, "Deck")).normal([-1.0, 1.0, 0.0]).heading([1.0, 1.0, 0.0]).lift(0.5).scale(2.0);
@@ -103,7 +109,8 @@ fn a_decal_follows_its_receiver_unwarped_and_goes_with_it() {
 #[test]
 fn decals_keep_their_places_and_names_through_a_moved_origin_and_a_reload() {
     let rules = RULES.replace("fallback.surface = \"bare\"", "fallback.surface = \"steel\"");
-    let (mut world, mut frame) = (World::new(pack(&rules)), FrameLoop::new(0));
+    let mut world = World::new(pack(&rules));
+    let mut frame = FrameLoop::new(0);
     let hits = [on(&world, "Deck"), on(&world, "mud"), on(&world, "Shore"), underfoot::Hit::at([1.0, 0.0, 9.0])];
     run(&mut frame, &world, Contacts::new().strikes(&hits.map(|hit| shot(&world, hit))));
     world.set_origin([1000.0, 0.0, 0.0]).unwrap();
@@ -124,10 +131,12 @@ proptest! {
         fade_time in prop_oneof![Just(0.0), 0.0..1.0f32],
         frames in prop::collection::vec((0.0..0.4f32, prop_oneof![0..3u16, 0..20u16]), 1..40),
     ) {
-        let (world, mut frame) = (world(), FrameLoop::new(0));
+        let world = world();
+        let mut frame = FrameLoop::new(0);
         let settings = DecalSettings::new().intact(intact).dimmed(dimmed).fading(fading).fade_time(fade_time);
         frame.decals.set_settings(settings).unwrap();
-        let (mut shown, mut total) = (BTreeMap::new(), 0);
+        let mut shown = BTreeMap::new();
+        let mut total = 0;
         for (seconds, count) in frames {
             shoot(&mut frame, &world, seconds, total..total + count);
             total += count;

@@ -8,7 +8,8 @@ use crate::level::*;
 
 #[test]
 fn a_step_gives_an_event_dust_and_a_state() {
-    let (world, mut frame) = (world(), FrameLoop::new(0));
+    let world = world();
+    let mut frame = FrameLoop::new(0);
     let foot = frame.crowd.add(boots(&world).scale(2.0)).unwrap().foot(1);
     let commands = step(&mut frame, &world, FootContact::new(foot, on(&world, "mud")));
     let (&[event], &[dust], &[state]) = (commands.events(), commands.dust(), commands.states()) else {
@@ -28,9 +29,11 @@ fn a_step_gives_an_event_dust_and_a_state() {
 
 #[test]
 fn sounds_fill_their_ranges_without_repeating_and_spawns_keep_their_odds() {
-    let (world, mut frame) = (world(), FrameLoop::new(0));
+    let world = world();
+    let mut frame = FrameLoop::new(0);
     let foot = frame.crowd.add(boots(&world).volume(0.25)).unwrap().foot(0);
-    let (mut sounds, mut spawns) = (Vec::new(), Vec::new());
+    let mut sounds = Vec::new();
+    let mut spawns = Vec::new();
     for _ in 0..3000 {
         let commands = step(&mut frame, &world, FootContact::new(foot, on(&world, "mud")).volume(2.0));
         sounds.push(commands.sounds()[0]);
@@ -52,9 +55,11 @@ fn sounds_fill_their_ranges_without_repeating_and_spawns_keep_their_odds() {
 
 #[test]
 fn each_emitter_throttles_its_own_sounds_and_no_event() {
-    let (world, mut frame) = (world(), FrameLoop::new(0));
+    let world = world();
+    let mut frame = FrameLoop::new(0);
     let feet = [(); 2].map(|()| FootContact::new(frame.crowd.add(boots(&world)).unwrap().foot(0), on(&world, "steel")));
-    let (gun, other) = (Some(frame.emitters.add()), Some(frame.emitters.add()));
+    let gun = Some(frame.emitters.add());
+    let other = Some(frame.emitters.add());
     let strikes = [gun, gun, other, None, None].map(|emitter| shot(&world, on(&world, "steel")).emitter(emitter));
     for tick in 0..9 {
         let commands = run(&mut frame, &world, Contacts::new().feet(&feet).strikes(&strikes));
@@ -67,7 +72,8 @@ fn each_emitter_throttles_its_own_sounds_and_no_event() {
 
 #[test]
 fn a_default_effect_fills_in_what_is_unset_and_false_blocks_it() {
-    let (world, mut frame) = (world(), FrameLoop::new(0));
+    let world = world();
+    let mut frame = FrameLoop::new(0);
     let foot = frame.crowd.add(boots(&world).default_effect(world.effect("plain").unwrap())).unwrap().foot(0);
     for (collider, assets, volume) in [
         ("bare", &["plain.ogg", "puff", "sole"][..], Some(0.5)),
@@ -84,7 +90,8 @@ fn a_default_effect_fills_in_what_is_unset_and_false_blocks_it() {
 
 #[test]
 fn a_contact_may_bring_an_impact_of_its_own() {
-    let (world, mut frame) = (world(), FrameLoop::new(0));
+    let world = world();
+    let mut frame = FrameLoop::new(0);
     let landing = on(&world, "mud").impact(world.impact("jump").unwrap());
     let contact = FootContact::new(frame.crowd.add(boots(&world)).unwrap().foot(0), landing);
     assert_eq!(played(&world, step(&mut frame, &world, contact)), ["splat.ogg"]);
@@ -92,7 +99,8 @@ fn a_contact_may_bring_an_impact_of_its_own() {
 
 #[test]
 fn a_track_lies_on_the_slope_along_the_heading_lifted_and_mirrored_for_left_feet() {
-    let (world, mut frame) = (world(), FrameLoop::new(0));
+    let world = world();
+    let mut frame = FrameLoop::new(0);
     let horse = underfoot::frame::WalkerSettings::new(4).impact(world.impact("boot").unwrap());
     let horse = frame.crowd.add(horse.track_offset(0.5).scale(3.0)).unwrap();
     for index in 0..4 {
@@ -108,7 +116,8 @@ fn a_track_lies_on_the_slope_along_the_heading_lifted_and_mirrored_for_left_feet
 
 #[test]
 fn without_footprints_a_step_leaves_the_decal_and_without_decals_neither() {
-    let (world, mut frame) = (world(), FrameLoop::new(0));
+    let world = world();
+    let mut frame = FrameLoop::new(0);
     let foot = frame.crowd.add(boots(&world)).unwrap().foot(0);
     for (collider, left) in
         [("steel", &["scuff", "dent"][..]), ("mud", &["print", "crater"]), ("clean mud", &[]), ("clean steel", &[])]

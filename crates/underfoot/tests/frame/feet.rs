@@ -7,7 +7,8 @@ use crate::level::*;
 
 #[test]
 fn each_foot_waits_before_its_next_step() {
-    let (world, mut frame) = (world(), FrameLoop::new(0));
+    let world = world();
+    let mut frame = FrameLoop::new(0);
     let walker = frame.crowd.add(boots(&world).wait(0.24)).unwrap();
     let contacts = [0, 1].map(|index| FootContact::new(walker.foot(index), on(&world, "mud")));
     let mut taken = Vec::new();
@@ -21,7 +22,8 @@ fn each_foot_waits_before_its_next_step() {
 
 #[test]
 fn a_step_is_skipped_and_counted_for_each_reason() {
-    let (world, mut frame) = (world(), FrameLoop::new(0));
+    let world = world();
+    let mut frame = FrameLoop::new(0);
     let walker = frame.crowd.add(boots(&world).ground_layers(0b0110).allowed_states(1 << 0 | 1 << 63)).unwrap();
     let other = frame.crowd.add(boots(&world)).unwrap();
     let ground = FootContact::new(walker.foot(0), on(&world, "mud")).layers(0b1100);
@@ -78,7 +80,8 @@ fn a_new_stride_keeps_a_walkers_place_in_its_step() {
 
 #[test]
 fn the_last_step_tells_its_whole_story() {
-    let (world, mut frame) = (world(), FrameLoop::new(0));
+    let world = world();
+    let mut frame = FrameLoop::new(0);
     let walker = frame.crowd.add(boots(&world)).unwrap();
     assert_eq!(frame.crowd.last_step(walker), None);
     let contact = FootContact::new(walker.foot(1), on(&world, "mud"));
@@ -101,7 +104,8 @@ fn the_last_step_tells_its_whole_story() {
 
 #[test]
 fn a_deferred_step_follows_the_origin_and_goes_with_its_walker() {
-    let (mut world, mut frame) = (world(), FrameLoop::new(0));
+    let mut world = world();
+    let mut frame = FrameLoop::new(0);
     let [gone, idle, walker] = [(); 3].map(|()| frame.crowd.add(boots(&world)).unwrap());
     frame.crowd.set_cap(0);
     let contacts = [gone, idle, walker, walker].map(|walker| FootContact::new(walker.foot(0), on(&world, "Deck")));
@@ -119,7 +123,8 @@ fn a_deferred_step_follows_the_origin_and_goes_with_its_walker() {
 
 #[test]
 fn bad_settings_are_errors_that_name_the_setting() {
-    let (mut frame, good) = (FrameLoop::new(0), WalkerSettings::new(2));
+    let mut frame = FrameLoop::new(0);
+    let good = WalkerSettings::new(2);
     for (bad, name) in [
         (good.stride(0.0), "stride"),
         (good.wait(-1.0), "wait"),

@@ -110,7 +110,8 @@ pub fn step<'a>(frame: &'a mut FrameLoop, world: &World, contact: FootContact) -
 
 /// The assets of a frame's sounds, dust and decals, in that order.
 pub fn played<'a>(world: &'a World, commands: &Commands) -> Vec<&'a str> {
-    let (sounds, dust) = (commands.sounds().iter().map(|c| c.asset), commands.dust().iter().map(|c| c.asset));
+    let sounds = commands.sounds().iter().map(|c| c.asset);
+    let dust = commands.dust().iter().map(|c| c.asset);
     let all = sounds.chain(dust).chain(commands.decals().iter().map(|c| c.asset));
     all.map(|asset: AssetId| world.asset_name(asset)).collect()
 }

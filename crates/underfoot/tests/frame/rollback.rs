@@ -13,7 +13,8 @@ fn a_game_that_keeps_rolling_back_sounds_and_looks_like_one_that_never_does() {
     let world = World::new(pack(&format!("{RULES}{FLOOD}")));
     let mut game = Game::new(&world, 1);
     let mut steady = game.clone();
-    let (mut engine, mut steady_engine) = (Engine::default(), Engine::default());
+    let mut engine = Engine::default();
+    let mut steady_engine = Engine::default();
     let mut snapshots = vec![game.clone()];
     for tick in 1..200 {
         engine.run(&mut game, &world);
@@ -47,7 +48,8 @@ fn after_a_replay_that_went_otherwise_the_engine_has_the_loops_and_decals_of_the
     let mut game = Game::new(&dry, 1);
     let mut engine = Engine::default();
     (0..50).for_each(|_| engine.run(&mut game, &dry));
-    let (snapshot, mut right_engine) = (game.clone(), engine.clone());
+    let snapshot = game.clone();
+    let mut right_engine = engine.clone();
     let mut right = game.clone();
     (0..30).for_each(|_| right_engine.run(&mut right, &frozen));
 

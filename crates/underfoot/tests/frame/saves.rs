@@ -28,7 +28,8 @@ fn a_restored_loop_goes_on_as_the_saved_one_does_and_starts_the_loops_that_were_
             later.frame.fleet.vehicles().map(|it| it.to_bits()).eq(game.frame.fleet.vehicles().map(|it| it.to_bits()))
         );
 
-        let (mut original, mut original_engine) = (game.clone(), engine.clone());
+        let mut original = game.clone();
+        let mut original_engine = engine.clone();
         let mut later_engine = Engine::default();
         original_engine.run(&mut original, &world);
         later_engine.run(&mut later, &later_world);
@@ -116,7 +117,8 @@ fn a_forged_loop_is_refused_and_changes_nothing_or_else_runs() {
     for (at, byte) in (HEADER..save.as_bytes().len()).flat_map(|at| [(at, 0), (at, 2), (at, 0xff)]) {
         let mut forged = save.as_bytes().to_vec();
         forged[at] = byte;
-        let (mut game, mut world) = (game.clone(), world.clone());
+        let mut game = game.clone();
+        let mut world = world.clone();
         let is_taken = game.frame.restore(&mut world, &Save::from_bytes(&resealed(forged)).unwrap()).is_ok();
         outcomes[usize::from(is_taken)] += 1;
         if is_taken {
@@ -141,7 +143,8 @@ fn a_wheel_whose_surface_is_gone_stops_its_loop_if_it_is_in_the_air() {
     let wheels = [WheelContact::new(car.wheel(0), on(&world, "Deck")).roll(1.0)];
     assert_eq!(run(&mut frame, &world, Contacts::new().due_wheels(&wheels)).loops().len(), 1);
 
-    let (mut later_world, mut later) = (rules("asphalt"), FrameLoop::new(0));
+    let mut later_world = rules("asphalt");
+    let mut later = FrameLoop::new(0);
     later.restore(&mut later_world, &frame.save(&world)).unwrap();
     assert_eq!(run(&mut later, &later_world, Contacts::new()).loops(), []);
 }

@@ -50,10 +50,12 @@ fn vehicles_added_together_never_crowd_a_frame_even_after_a_hitch() {
 
 #[test]
 fn vehicles_that_come_and_go_and_change_interval_stay_evenly_spread() {
-    let (world, settings) = (world(), timed(4));
+    let world = world();
+    let settings = timed(4);
     let (mut frame, mut vehicles) = fleet_of(3, 1000, settings);
     for turn in 0..3000 {
-        let (replaced, changed) = (turn * turn % 1000, turn * 7 % 1000);
+        let replaced = turn * turn % 1000;
+        let changed = turn * 7 % 1000;
         frame.fleet.remove(vehicles[replaced]).unwrap();
         vehicles[replaced] = frame.fleet.add(settings).unwrap();
         frame.fleet.set_interval(vehicles[changed], [0.05, 0.1][turn % 2]).unwrap();
@@ -86,7 +88,8 @@ fn the_player_samples_every_wheel_in_every_frame_however_short() {
 
 #[test]
 fn a_step_that_is_not_positive_takes_no_time_and_a_huge_one_samples_each_wheel_once() {
-    let (world, (mut frame, _)) = (world(), fleet_of(0, 100, timed(4)));
+    let world = world();
+    let (mut frame, _) = fleet_of(0, 100, timed(4));
     let mut twin = frame.clone();
     for seconds in [0.0, -0.0, -1.0, f32::NAN, f32::NEG_INFINITY] {
         assert_eq!(due(&mut frame, &world, seconds), []);
@@ -101,7 +104,8 @@ fn a_step_that_is_not_positive_takes_no_time_and_a_huge_one_samples_each_wheel_o
 
 #[test]
 fn the_wheels_of_a_frame_that_was_never_resolved_stay_due() {
-    let (world, (mut frame, _)) = (world(), fleet_of(0, 100, timed(1)));
+    let world = world();
+    let (mut frame, _) = fleet_of(0, 100, timed(1));
     let mut twin = frame.clone();
     frame.begin(0.0625);
     assert_eq!(due(&mut frame, &world, 0.03125), due(&mut twin, &world, 0.09375));
@@ -109,7 +113,8 @@ fn the_wheels_of_a_frame_that_was_never_resolved_stay_due() {
 
 #[test]
 fn an_interval_that_keeps_changing_starves_no_wheel() {
-    let (world, (mut frame, vehicles)) = (world(), fleet_of(0, 20, timed(4)));
+    let world = world();
+    let (mut frame, vehicles) = fleet_of(0, 20, timed(4));
     let mut seen = BTreeSet::new();
     for turn in 0..60 {
         vehicles.iter().for_each(|&vehicle| frame.fleet.set_interval(vehicle, 0.1 + 0.0013 * turn as f32).unwrap());
@@ -148,8 +153,11 @@ proptest! {
     fn wheels_are_due_in_turn_once_a_frame_and_no_answer_outlives_its_round(
         seed: u64, all: bool, specs in vehicles(), times in frame_times(),
     ) {
-        let (world, mut frame) = (world(), FrameLoop::new(seed));
-        let (hit, mut turns, mut now) = (on(&world, "asphalt"), BTreeMap::new(), 0.0);
+        let world = world();
+        let mut frame = FrameLoop::new(seed);
+        let hit = on(&world, "asphalt");
+        let mut turns = BTreeMap::new();
+        let mut now = 0.0;
         for (tick, &seconds) in times.iter().enumerate() {
             if let Some(&(wheels, interval)) = specs.get(tick) {
                 turns.insert(frame.fleet.add(VehicleSettings::new(wheels).interval(interval)).unwrap(), (0, now));
@@ -181,11 +189,13 @@ proptest! {
 
     #[test]
     fn a_long_frame_samples_what_short_ones_would_and_keeps_the_phases(seed: u64, specs in vehicles(), ticks in 1..700u16) {
-        let (world, mut long) = (world(), FrameLoop::new(seed));
+        let world = world();
+        let mut long = FrameLoop::new(seed);
         for (wheels, interval) in specs {
             long.fleet.add(VehicleSettings::new(wheels).interval(interval)).unwrap();
         }
-        let (mut short, tick) = (long.clone(), 1.0 / 512.0);
+        let mut short = long.clone();
+        let tick = 1.0 / 512.0;
         let spread: BTreeSet<_> = (0..ticks).flat_map(|_| due(&mut short, &world, tick)).collect();
         prop_assert_eq!(BTreeSet::from_iter(due(&mut long, &world, f32::from(ticks) * tick)), spread);
         for _ in 0..100 {
@@ -200,7 +210,8 @@ proptest! {
     ) {
         let mut frame = FrameLoop::new(seed);
         frame.crowd.add(WalkerSettings::new(feet).stride(stride)).unwrap();
-        let (mut steps, mut strides) = (Vec::new(), 0.0);
+        let mut steps = Vec::new();
+        let mut strides = 0.0;
         for share in shares {
             steps.extend(frame.crowd.walk(&[share * stride]).iter().map(|foot| foot.index));
             strides += share;
@@ -213,10 +224,12 @@ proptest! {
     fn the_cap_serves_the_oldest_foot_first_with_its_newest_contact(
         cap in 0..5usize, frames in prop::collection::vec(prop::collection::vec((0..6usize, 0..2u32), 0..8), 1..40),
     ) {
-        let (world, mut frame) = (world(), FrameLoop::new(0));
+        let world = world();
+        let mut frame = FrameLoop::new(0);
         let walkers = [(); 6].map(|()| frame.crowd.add(boots(&world)).unwrap());
         frame.crowd.set_cap(cap);
-        let (mut waiting, mut x) = (Vec::<(Who, f32)>::new(), 0.0);
+        let mut waiting = Vec::<(Who, f32)>::new();
+        let mut x = 0.0;
         for steps in frames {
             let mut contacts = Vec::new();
             for (walker, foot) in steps {

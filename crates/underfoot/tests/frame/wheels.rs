@@ -43,8 +43,10 @@ fn a_wheel_has_its_surface_its_tyres_grip_and_the_surfaces_properties() {
 
 #[test]
 fn a_blended_vehicle_mixes_friction_at_an_edge_and_its_neighbours_do_not() {
-    let (world, mut frame) = (world(), FrameLoop::new(0));
-    let (slick, hit) = (world.impact("slick").unwrap(), on(&world, "Shore").moved_to([100.75, 0.0, 1.0]));
+    let world = world();
+    let mut frame = FrameLoop::new(0);
+    let slick = world.impact("slick").unwrap();
+    let hit = on(&world, "Shore").moved_to([100.75, 0.0, 1.0]);
     let settings = VehicleSettings::new(1).tyre(slick).interval(0.0);
     let cars = [false, true, false].map(|blended| frame.fleet.add(settings.blended(blended)).unwrap());
     run(&mut frame, &world, Contacts::new().due_wheels(&cars.map(|car| WheelContact::new(car.wheel(0), hit))));
@@ -57,7 +59,8 @@ fn a_blended_vehicle_mixes_friction_at_an_edge_and_its_neighbours_do_not() {
 
 #[test]
 fn given_all_contacts_a_wheel_that_lands_or_changes_collider_is_sampled_at_once() {
-    let (world, mut frame) = (world(), FrameLoop::new(0));
+    let world = world();
+    let mut frame = FrameLoop::new(0);
     let car = frame.fleet.add(VehicleSettings::new(2)).unwrap();
     let mut stand = |names: [&str; 2]| {
         frame.begin(0.0);
@@ -72,7 +75,8 @@ fn given_all_contacts_a_wheel_that_lands_or_changes_collider_is_sampled_at_once(
 
 #[test]
 fn given_due_contacts_only_a_due_wheel_without_one_leaves_the_ground() {
-    let (world, mut frame) = (world(), FrameLoop::new(0));
+    let world = world();
+    let mut frame = FrameLoop::new(0);
     let car = frame.fleet.add(VehicleSettings::new(4).interval(0.1)).unwrap();
     frame.resolve(&world, Contacts::new().due_wheels(&standing(&world, car, &["ice"; 4])));
     let mut lifted = 0;

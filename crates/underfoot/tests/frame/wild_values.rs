@@ -70,7 +70,8 @@ fn assert_usable(frame: &FrameLoop) {
 }
 
 fn play(frame: &mut FrameLoop, world: &mut World, given: Given) {
-    let ([position, normal, heading], [volume, scale, lift]) = (given.vectors, given.amounts);
+    let [position, normal, heading] = given.vectors;
+    let [volume, scale, lift] = given.amounts;
     // One that is refused leaves the deck where it was.
     _ = world.set_transform(
         world.collider("Deck").unwrap(),
@@ -128,7 +129,8 @@ proptest! {
 
 #[test]
 fn a_normal_and_a_heading_of_any_length_keep_their_directions() {
-    let (world, mut frame) = (world(), FrameLoop::new(1));
+    let world = world();
+    let mut frame = FrameLoop::new(1);
     for length in [1e-30, 1e30] {
         let strike = shot(&world, on(&world, "mud")).normal([length, 0.0, 0.0]).heading([0.0, 0.0, -length]);
         let decal = run(&mut frame, &world, Contacts::new().strikes(&[strike])).decals()[0];
@@ -138,7 +140,8 @@ fn a_normal_and_a_heading_of_any_length_keep_their_directions() {
 
 #[test]
 fn a_vehicle_with_no_wheels_and_a_walker_with_no_feet_are_never_due() {
-    let (world, mut frame) = (world(), FrameLoop::new(1));
+    let world = world();
+    let mut frame = FrameLoop::new(1);
     let car = frame.fleet.add(VehicleSettings::new(0)).unwrap();
     frame.crowd.add(WalkerSettings::new(0)).unwrap();
     frame.begin(10.0);

@@ -135,10 +135,11 @@ impl Fleet {
         circumstances.medium = medium;
         circumstances.depth = depth;
         circumstances.sheltered = sheltered;
-        let in_medium = medium.and_then(|_| world.medium_effect_in(&circumstances));
+        let in_medium = if medium.is_some() { world.medium_effect_in(&circumstances) } else { None };
         let Some(surface) = self.states[row].surface() else { return Mix::new([None; 2], [0.0; 2], in_medium) };
         let first = world.effect_in(surface, &circumstances);
-        match blend.filter(|_| crossfade).and_then(|blend| runner_up(&blend, surface)) {
+        let faded_in = if crossfade { blend.and_then(|blend| runner_up(&blend, surface)) } else { None };
+        match faded_in {
             Some((second, weight)) => {
                 Mix::new([first, world.effect_in(second, &circumstances)], [1.0 - weight, weight], in_medium)
             }

@@ -282,16 +282,14 @@ impl Fleet {
     /// sample was a [`WheelContact`].
     #[inline]
     pub fn contact(&self, wheel: Wheel) -> Option<Contact> {
-        let row = self.row(wheel)?;
-        let state = &self.states[row];
-        self.contacts[row].filter(|_| state.is_grounded && state.was_cast)
+        self.contact_at(self.row(wheel)?)
     }
 
     /// The surfaces under a wheel that is blended or has a width, and their weights. `None` in the air, and for other wheels.
     #[inline]
     pub fn blend(&self, wheel: Wheel) -> Option<Blend> {
         let row = self.row(wheel)?;
-        self.details(row).blend.filter(|_| self.states[row].is_grounded)
+        if self.states[row].is_grounded { self.details(row).blend } else { None }
     }
 
     /// How old a grounded wheel's answer is, in seconds.
@@ -352,6 +350,12 @@ impl Fleet {
         if std::mem::take(&mut self.states[row].has_loops) {
             self.running[row].stop(wheel, &mut self.stopped);
         }
+    }
+
+    #[inline]
+    fn contact_at(&self, row: usize) -> Option<Contact> {
+        let state = &self.states[row];
+        if state.is_grounded && state.was_cast { self.contacts[row] } else { None }
     }
 
     #[inline]

@@ -40,7 +40,7 @@ impl Fleet {
         writer.put(&state.collider());
         writer.put(&state.friction);
         writer.put(&state.rolling_resistance);
-        writer.put(&self.contacts[row].filter(|_| state.is_grounded && state.was_cast));
+        writer.put(&self.contact_at(row));
         writer.put(&state.has_details.then_some(self.details[row]));
         self.running[row].write(writer, state.has_loops);
     }

@@ -62,7 +62,8 @@ fn asset_of(world: &World, kind: LoopKind, surface: Option<SurfaceId>, effect: O
     let info = world.effect_info(effect?);
     let is_soft = world.surface_info(surface?).takes_footprints();
     match kind {
-        LoopKind::Roll => info.track().get().filter(|_| is_soft),
+        LoopKind::Roll if is_soft => info.track().get(),
+        LoopKind::Roll => None,
         LoopKind::Skid if is_soft => info.track().or(info.decal()).get(),
         LoopKind::Skid => info.decal().get(),
     }
@@ -131,7 +132,10 @@ fn extend(
     marks: &mut Vec<SkidMark>,
 ) -> Option<TrailEnd> {
     let SkidMark { kind, receiver, to, .. } = mark;
-    let placed = transform_of(world, receiver).filter(|_| Vec3::from(to).is_finite())?;
+    if !Vec3::from(to).is_finite() {
+        return None;
+    }
+    let placed = transform_of(world, receiver)?;
     let fresh = TrailEnd { kind, position: to, receiver, placed, time: now, is_drawn: false };
     let Some(last) = last else { return Some(fresh) };
     let Some(carried) = transform_of(world, last.receiver) else { return Some(fresh) };

@@ -257,7 +257,7 @@ impl WheelState {
     /// The collider that its cast met or its contact named, or `None` in the air.
     #[inline]
     pub fn collider(&self) -> Option<Collider> {
-        self.collider.filter(|_| self.is_grounded)
+        if self.is_grounded { self.collider } else { None }
     }
 
     /// Its friction, with its tyre's grip. In the air it keeps the last, and before its first sample it is 1, so a wheel
