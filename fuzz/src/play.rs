@@ -58,7 +58,7 @@ impl Game {
             let single: Vec<_> = self.world.crossings(cast).take(ROWS).collect();
             let mut all = batched.iter().chain(&single);
             assert!(all.all(|(answer, _)| answer.surface.index() < self.world.surfaces().len()));
-            if self.sound {
+            if self.must_agree_at(cast.position()) {
                 assert_eq!(batched, single, "{cast:?}");
             }
         }
@@ -72,7 +72,7 @@ impl Game {
             let single @ (answer, contact, blend) = self.world.answer_cast_blended(cast);
             self.assert_in_range((batched.0, batched.2));
             self.assert_in_range((answer, blend));
-            if self.sound {
+            if self.must_agree_at(cast.position()) {
                 assert_eq!(batched, single, "{cast:?}");
                 assert_eq!(contact.is_none(), matches!(answer.source, Source::Miss | Source::Invalid), "{cast:?}");
             }
@@ -93,8 +93,7 @@ impl Game {
             self.assert_in_range(batched);
             self.assert_in_range(single);
             assert!(surfaces.surfaces()[at].index() < world.surfaces().len());
-            // Trees of boxes end at 1e37.
-            if self.sound && !hit.position().iter().any(|value| (1e36..=f32::MAX).contains(&value.abs())) {
+            if self.must_agree_at(hit.position()) {
                 assert_eq!((batched, surfaces.surfaces()[at]), (single, single.0.surface), "{hit:?}");
             }
         }
@@ -104,6 +103,11 @@ impl Game {
             let mut told = explanation.sources.iter().filter_map(|step| step.surface);
             assert!(told.all(|surface| surface.index() < world.surfaces().len()));
         }
+    }
+
+    /// Whether batches must equal single calls. The boxes of a BVH end at 1e37.
+    fn must_agree_at(&self, position: [f32; 3]) -> bool {
+        self.sound && !position.iter().any(|value| (1e36..=f32::MAX).contains(&value.abs()))
     }
 
     fn assert_in_range(&self, (answer, blend): (Answer, Blend)) {
