@@ -83,7 +83,7 @@ targets *parts:
 fuzz seconds="600" *targets:
     fuzz/run {{ seconds }} {{ targets }}
 
-# Run the examples of release 0.1's manual against today's code; takes rust, command, python and tutorial
+# Run the examples of release 0.1's manual against today's code; takes rust, command, c, csharp, python, rapier, bevy and tutorial
 old-manual *parts:
     .ci/old-manual/run {{ parts }}
 
