@@ -1103,7 +1103,7 @@ namespace Underfoot
 
         /// <summary>
         ///  Limits how many sounds and loops play at once, by their effects' property `priority` and then by distance. With
-        ///  `UF_NO_INDEX` (-1), as at first, there is no limit.
+        ///  `UF_NO_INDEX` (-1), as at first, there is no limit. A clip with a volume under 0.05 gets only a voice that is spare.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "uf_frame_set_voice_budget", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status uf_frame_set_voice_budget(Frame frame, int voices);
@@ -2982,7 +2982,8 @@ namespace Underfoot
         /// </summary>
         public float Width;
         /// <summary>
-        ///  The seconds for which a moving wheel must have had another effect before its loop changes.
+        ///  The seconds for which a moving wheel must have had another effect before its loop changes. A sample that comes
+        ///  longer than this after the last is heard at once.
         /// </summary>
         public float Settle;
         /// <summary>

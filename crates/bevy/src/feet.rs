@@ -168,12 +168,17 @@ pub(crate) fn enrol(
                 enrolled.insert(handle, Enrolled { entity, feet: feet.0.clone(), settings: None, position });
             }),
         };
-        if let Ok(handle) = handle {
-            enrolled.entry(handle).and_modify(|known| known.settings = crowd.settings(handle));
+        match handle {
+            Ok(handle) => _ = enrolled.entry(handle).and_modify(|known| known.settings = crowd.settings(handle)),
+            Err(error) => warn!("{entity}: {error}"),
         }
-        handle
-            .and_then(|handle| crowd.set_active(handle, walker.active).and(crowd.set_state(handle, walker.state)))
-            .unwrap_or_else(|error| warn!("{entity}: {error}"));
+    }
+    // In every frame, since a rollback may have undone them.
+    for (&entity, &handle) in handles.iter() {
+        if let Ok((_, walker, ..)) = query.get(entity) {
+            crowd.set_active(handle, walker.active).ok();
+            crowd.set_state(handle, walker.state).ok();
+        }
     }
 }
 

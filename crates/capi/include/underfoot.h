@@ -1124,7 +1124,8 @@ typedef struct uf_vehicle_settings {
     float distance;
     /// The width of its tyres. A wheel that has a width and an axle is blended across its tread.
     float width;
-    /// The seconds for which a moving wheel must have had another effect before its loop changes.
+    /// The seconds for which a moving wheel must have had another effect before its loop changes. A sample that comes
+    /// longer than this after the last is heard at once.
     float settle;
     /// Whether a wheel on a blend plays its two heaviest surfaces, at volumes by weight.
     bool crossfade;
@@ -1828,7 +1829,7 @@ uf_status uf_frame_set_mark_capacity(struct uf_frame *frame, uint32_t stretches)
 uf_status uf_frame_clear_marks(struct uf_frame *frame);
 
 /// Limits how many sounds and loops play at once, by their effects' property `priority` and then by distance. With
-/// `UF_NO_INDEX` (-1), as at first, there is no limit.
+/// `UF_NO_INDEX` (-1), as at first, there is no limit. A clip with a volume under 0.05 gets only a voice that is spare.
 uf_status uf_frame_set_voice_budget(struct uf_frame *frame, uf_index voices);
 
 /// Says where the listener is.

@@ -4,7 +4,7 @@ use crate::boundary::*;
 use crate::frame::Frame;
 
 /// Limits how many sounds and loops play at once, by their effects' property `priority` and then by distance. With
-/// `UF_NO_INDEX` (-1), as at first, there is no limit.
+/// `UF_NO_INDEX` (-1), as at first, there is no limit. A clip with a volume under 0.05 gets only a voice that is spare.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn uf_frame_set_voice_budget(frame: *mut Frame, voices: uf_index) -> uf_status {
     guard(|| {

@@ -56,7 +56,8 @@ pub struct uf_vehicle_settings {
     distance: f32,
     /// The width of its tyres. A wheel that has a width and an axle is blended across its tread.
     width: f32,
-    /// The seconds for which a moving wheel must have had another effect before its loop changes.
+    /// The seconds for which a moving wheel must have had another effect before its loop changes. A sample that comes
+    /// longer than this after the last is heard at once.
     settle: f32,
     /// Whether a wheel on a blend plays its two heaviest surfaces, at volumes by weight.
     crossfade: Flag,

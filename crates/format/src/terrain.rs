@@ -326,7 +326,7 @@ impl Trunk {
     pub fn bounds(&self, up: usize) -> Bounds {
         let mut top = self.foot;
         let mut margin = [self.radius * (1.001 + Self::MARGIN); 3];
-        top[up] = top[up] + self.height;
+        top[up] += self.height;
         margin[up] = self.radius * (0.001 + Self::MARGIN);
         Bounds::of(&[self.foot, top]).grown(margin)
     }

@@ -15,7 +15,8 @@ const SPEED_STEP: f32 = 0.25;
 /// The contacts of a controller's grounded wheels, for [`Contacts::all_wheels`](underfoot::frame::Contacts::all_wheels).
 ///
 /// Call it after `update_vehicle`, with the same `dt`. A contact's `roll` is its speed over the ground, and so is its `skid`
-/// while the tyre is at its limit. The controller reports no triangles, so the pack needs its geometry.
+/// while the tyre is at its limit. Both are rounded to a quarter of a unit a second, so in a world of smaller units than
+/// metres, round them further to get fewer commands. The controller reports no triangles, so the pack needs its geometry.
 pub fn wheel_contacts(
     vehicle: Vehicle,
     controller: &DynamicRayCastVehicleController,

@@ -7,7 +7,8 @@ namespace Underfoot
     public sealed unsafe partial class Frame
     {
         /// <summary>Limits how many sounds and loops play at once, by their effects' property <c>priority</c> and then
-        /// by distance. With -1, as at first, there is no limit.</summary>
+        /// by distance. With -1, as at first, there is no limit. A clip with a volume under 0.05 gets only a voice
+        /// that is spare.</summary>
         public void SetVoiceBudget(int voices) => Check(uf_frame_set_voice_budget(this, voices));
 
         /// <summary>Says where the listener is.</summary>

@@ -24,7 +24,10 @@ export interface VehicleSettings extends WheelSettings {
   blended?: boolean;
   /** Plays the loops of a blend's two heaviest surfaces, at volumes by weight. */
   crossfade?: boolean;
-  /** How long a moving wheel must have had another effect before its loop changes. 0.05 s by default. */
+  /**
+   * How long a moving wheel must have had another effect before its loop changes. A sample that comes longer than this
+   * after the last is heard at once. 0.05 s by default.
+   */
   settle?: number;
 }
 

@@ -21,7 +21,10 @@ export class Emitters {
   }
 }
 
-/** Voices go to the effects with the greatest property `priority`, and among equals to those nearest the listener. */
+/**
+ * Voices go to the effects with the greatest property `priority`, and among equals to those nearest the listener. A clip
+ * with a volume under 0.05 gets only a voice that is spare.
+ */
 export class Voices {
   readonly #frame: Owner;
 

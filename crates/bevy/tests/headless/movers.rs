@@ -122,6 +122,23 @@ fn walkers_and_vehicles_go_on_after_the_loop_goes_back_to_a_time_with_none_or_wi
 }
 
 #[test]
+fn a_walker_stays_active_when_the_loop_goes_back_to_a_time_when_it_was_not() {
+    let (mut game, _) = Game::yard(false);
+    let (body, [foot, _]) = walker(&mut game, Walker::new("boot").animated());
+    let mut snapshots = Vec::new();
+    for active in [false, true] {
+        game.app.world_mut().get_mut::<Walker>(body).unwrap().active = active;
+        game.frames(3);
+        snapshots.push(FrameLoop::clone(game.app.world().resource::<Frame>()));
+    }
+    game.app.world_mut().resource_mut::<Frame>().roll_back(&snapshots[0]);
+    game.frames(5);
+    game.app.world_mut().write_message(Footfall::new(foot));
+    game.frames(1);
+    assert_eq!(game.cues::<Sound>().len(), 1);
+}
+
+#[test]
 fn a_skidding_wheel_leaves_marks_and_one_in_the_air_has_no_surface() {
     let (mut game, _) = Game::yard(false);
     let ((body, [wheel, _]), floor) = (cart(&mut game, VehicleSettings::PLAYER), game.named("Floor"));

@@ -210,7 +210,7 @@ fn split_binned(items: &mut [Item]) -> Option<usize> {
         for (axis, bins) in bins.iter_mut().enumerate() {
             let (bounds, count) = &mut bins[bin(item, axis)];
             *bounds = bounds.join(&item.bounds);
-            *count = *count + 1;
+            *count += 1;
         }
     }
     let cuts = (0..3).filter_map(|axis| cheapest_cut(&bins[axis]).map(|(cost, at)| (cost, axis, at)));

@@ -60,6 +60,12 @@ impl Nearest {
         self.collider != NONE
     }
 
+    /// Whether only their triangles' numbers would break a tie between the two.
+    #[inline(always)]
+    pub(super) fn ranks_by_triangle_with(&self, other: &Self) -> bool {
+        self.collider == other.collider && self.is_beside == other.is_beside
+    }
+
     /// Whether this result of one pack beats that of an older one, which wins a tie.
     #[inline(always)]
     pub fn beats(&self, older: &Self) -> bool {

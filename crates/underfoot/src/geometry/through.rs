@@ -2,7 +2,8 @@
 //!
 //! Each crossing is the winner of a [contest](super::contest) among what the ray has not passed yet. Passing the winner also
 //! passes all that tie with it and face the same way. Between those that face opposite ways, fronts and backs take turns, so
-//! that a ray leaves one plank before it enters the next, and enters a two-sided sheet before it leaves it.
+//! that a ray leaves one plank before it enters the next, and enters a two-sided sheet before it leaves it. The
+//! first crossing is on the collider that a plain cast meets.
 
 use bytemuck::Zeroable;
 use fearless_simd::Level;
@@ -38,6 +39,7 @@ pub(crate) struct Candidate {
     crossed: Crossed,
     /// It faces the other way from the last crossing, or is a front if there has been none.
     is_in_turn: bool,
+    is_first: bool,
 }
 
 impl Entry for Candidate {
@@ -48,11 +50,12 @@ impl Entry for Candidate {
 
     #[inline(always)]
     fn precedes(&self, other: &Self) -> bool {
-        if self.is_in_turn != other.is_in_turn {
+        let [this, that] = [&self.crossed, &other.crossed];
+        let is_on_one_collider = this.age == that.age && this.found.ranks_by_triangle_with(&that.found);
+        if self.is_in_turn != other.is_in_turn && (is_on_one_collider || !self.is_first) {
             return self.is_in_turn;
         }
-        let [this, other] = [&self.crossed, &other.crossed];
-        if this.age == other.age { this.found.precedes(&other.found) } else { this.age < other.age }
+        if this.age == that.age { this.found.precedes(&that.found) } else { this.age < that.age }
     }
 }
 
@@ -74,7 +77,8 @@ impl Progress {
 
     #[inline(always)]
     pub fn candidate(&self, crossed: Crossed) -> Candidate {
-        Candidate { crossed, is_in_turn: crossed.contact.front != self.is_inside }
+        let is_first = self.passed == Self::START.passed;
+        Candidate { crossed, is_in_turn: crossed.contact.front != self.is_inside, is_first }
     }
 
     #[inline(always)]

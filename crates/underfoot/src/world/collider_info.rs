@@ -177,14 +177,18 @@ impl<'a> ColliderInfo<'a> {
 
     /// Whether a cast that names no collider, and skips all that have moved, gives the answers that hits on this one get.
     pub(crate) fn is_fixed_ground(&self) -> bool {
-        if self.pack.geometry.moved_pose(self.index).is_some() {
-            return false;
+        /// A proxy for a whole scene is judged by its first targets, since this is asked for each sample of a wheel.
+        const MOST_TARGETS: usize = 16;
+        let geometry = &self.pack.geometry;
+        let is_unmoved = |collider: u32| geometry.moved_pose(collider).is_none();
+        let is_fixed = |collider: u32| is_unmoved(collider) && geometry.is_solid(collider);
+        if !self.is_proxy() {
+            return is_fixed(self.index);
         }
-        if self.is_proxy() {
-            // The cast meets its targets, which know nothing of its override.
-            return self.pack.edits.get(self.index).is_none_or(|edit| edit.surface.is_none());
-        }
-        self.is_solid()
+        // The cast meets its targets, which know nothing of its override.
+        let has_override = self.pack.edits.get(self.index).is_some_and(|edit| edit.surface.is_some());
+        let mut targets = geometry.members(self.record().targets).iter().copied().take(MOST_TARGETS);
+        is_unmoved(self.index) && !has_override && targets.all(is_fixed)
     }
 
     pub(crate) fn record(&self) -> &'a Record {

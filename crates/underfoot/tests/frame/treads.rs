@@ -15,7 +15,7 @@ fn road_and_rink() -> World {
         object = [
             { name = "Road", surface = "asphalt" }, { name = "Rink", surface = "ice" },
             { name = "Tyre", surface = "rubber" }, { name = "Slab", surface = "asphalt" },
-            { name = "Pane", surface = "asphalt", hidden = true },
+            { name = "Pane", surface = "asphalt", hidden = true }, { name = "Frame", surfaces_from = ["Pane"] },
             { name = "Hull", surfaces_from = ["Road"] }, { name = "Floor", surfaces_from = ["Road", "Rink"] },
         ]
     "#;
@@ -28,6 +28,7 @@ fn road_and_rink() -> World {
         ("Hull", [-2.0, 0.0, 0.0]),
         ("Floor", [-1.0, 0.0, 0.0]),
         ("Pane", [-1.0, 0.05, 0.0]),
+        ("Frame", [-1.0, 0.05, 0.0]),
         ("Tyre", [50.0, 0.0, 0.0]),
         ("Slab", [60.0, 0.0, 0.0]),
     ] {
@@ -57,7 +58,9 @@ fn a_wheel_on_a_plain_or_hidden_collider_takes_no_grip_from_the_ground_under_tha
     let mut world = road_and_rink();
     let plate = world.add_collider("Plate", world.surface("asphalt").unwrap()).unwrap();
     assert_eq!(grip(&world, plate, 0.15, 0.05), 100);
-    assert_eq!(grip(&world, world.collider("Pane").unwrap(), 0.15, 0.05), 100);
+    for name in ["Pane", "Frame"] {
+        assert_eq!(grip(&world, world.collider(name).unwrap(), 0.15, 0.05), 100, "{name}");
+    }
 }
 
 #[test]

@@ -17,7 +17,7 @@ pub(crate) struct TexturePaths<'a> {
     ancestors: Vec<String>,
     /// The absolute path of the top file's folder, with a closing `/`: as it was reached, and without links.
     roots: [String; 2],
-    /// The folders that the configuration names: its scenes' and their `root`s.
+    /// The folders that the configuration names: its scenes' and their `root`s, each with a closing `/`.
     scene_folders: FxHashSet<String>,
 }
 
@@ -33,19 +33,28 @@ impl<'a> TexturePaths<'a> {
         });
         let names = folder.components().filter(|part| matches!(part, Component::Normal(_)));
         let ancestors = names.map(|part| part.as_os_str().to_string_lossy().into_owned()).collect();
-        let mut scene_folders = FxHashSet::default();
+        let mut paths = Self { sources, ancestors, roots, scene_folders: FxHashSet::default() };
         for scene in &config.scenes {
-            scene_folders.insert(sources.relative(scene.file.span, pattern::folder(&pattern::join("", &scene.file))));
-            scene_folders.extend(scene.root.iter().map(|root| sources.relative(root.span, root)));
+            paths.add_folder_of(&sources.relative(scene.file.span, &scene.file));
+            if let Some(root) = &scene.root {
+                paths.add_folder_of(&pattern::join(&sources.relative(root.span, root), "any file"));
+            }
         }
-        Self { sources, ancestors, roots, scene_folders }
+        paths
+    }
+
+    fn add_folder_of(&mut self, file: &str) {
+        let file = self.shorten(file);
+        if !is_personal(&file) {
+            self.scene_folders.insert(pattern::folder(&file).into());
+        }
     }
 
     /// What the pack keeps of a texture's path.
     pub fn stored<'p>(&self, path: &'p str) -> &'p str {
-        let mut splits = path.match_indices('/').map(|(at, _)| (&path[..at], &path[at + 1..]));
+        let mut splits = path.match_indices('/').map(|(at, _)| path.split_at(at + 1));
         let is_by_a_scene = splits.any(|(folder, rest)| self.scene_folders.contains(folder) && !leads_outside(rest));
-        if is_by_a_scene && !is_personal(path) { path } else { without_outside_folders(path) }
+        if is_by_a_scene { path } else { without_outside_folders(path) }
     }
 
     /// A texture of a scene whose file is in `folder`.

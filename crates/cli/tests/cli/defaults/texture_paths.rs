@@ -110,6 +110,7 @@ fn a_texture_keeps_its_path_under_a_folder_that_the_configuration_names_unless_t
     assert_eq!(matches_by_path("art", "", "../maps/wood/oak.png"), 0);
     assert_eq!(matches_by_path("art", ", root = '..'", "../maps/wood/oak.png"), 1);
     assert_eq!(matches_by_path("art", ", root = '..'", "../../maps/wood/oak.png"), 0);
+    assert_eq!(matches_by_path("art", "", "Home/wood/oak.png"), 1);
     assert_eq!(matches_by_path("Users/Robin", "", "wood/oak.png"), 0);
 }
 

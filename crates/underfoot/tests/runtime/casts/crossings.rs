@@ -6,6 +6,7 @@ use underfoot::{
     Answer, AnswerColumns, Answers, Cast, Casts, Contact, ErrorKind, MAX_CROSSINGS, NO_TRIANGLE, Scratch, Source,
     SurfaceId, Transform, World,
 };
+use underfoot_bake::{Builder, Mesh, Node, Scene, Vertices};
 
 use super::batches::play;
 use super::brute_force::{Met, object_of, ray_of};
@@ -90,20 +91,30 @@ fn those_that_tie_count_once_unless_they_face_opposite_ways() {
 
 #[test]
 fn fronts_and_backs_that_tie_take_turns_from_either_side() {
-    // Each of these is the floor's mesh, at a height, facing up or down.
-    let sheet = [(8.0, 1.0), (8.0, -1.0)];
-    let touching_planks = [(9.0, 1.0), (8.0, -1.0), (8.0, 1.0), (7.0, -1.0)];
-    for faces in [&sheet[..], &touching_planks] {
-        let mut world = yard::world();
-        let floor = world.collider("Floor").unwrap();
-        for &(height, up) in faces {
-            world.spawn(floor, Transform::new([10.0, height, 10.0], [0.0, 0.0, 0.0, 1.0], [1.0, up, 1.0])).unwrap();
+    // Each face has a height, and looks up or down.
+    let face = |(height, looks_up): (f32, bool)| {
+        let corners = [[0.0, height, 0.0], [0.0, height, 4.0], [4.0, height, 0.0]];
+        if looks_up { corners } else { [corners[0], corners[2], corners[1]] }
+    };
+    let sheet = [(8.0, true), (8.0, false)];
+    let upper_plank = [(9.0, true), (8.0, false)];
+    let lower_plank = [(8.0, true), (7.0, false)];
+    let both_planks = [upper_plank, lower_plank].concat();
+    for meshes in [vec![&sheet[..]], vec![&upper_plank[..], &lower_plank], vec![&both_planks]] {
+        let mut scene = Scene::new();
+        for (index, faces) in meshes.iter().enumerate() {
+            let corners: Vec<[f32; 3]> = faces.iter().copied().flat_map(face).collect();
+            let triangles = (0..faces.len() as u32).map(|at| ([3 * at, 3 * at + 1, 3 * at + 2], None));
+            let mesh = scene.add_mesh(Mesh::from_triangles(Vertices::new(corners), triangles));
+            scene.add_node(Node::new(index.to_string()).mesh(mesh));
         }
+        let rules = "fallback.surface = 'dirt'\nsurface.dirt = {}";
+        let world = World::new(yard::baked(Builder::from_toml(rules).scene("level", scene)));
         for (start, length) in [(10.0, -4.0), (6.0, 4.0)] {
-            let cast = Cast::at([11.0, start, 11.0]).along([0.0, length, 0.0]);
+            let cast = Cast::at([1.0, start, 1.0]).along([0.0, length, 0.0]);
             assert_batch(&world, &[cast; 3], 8);
             let sides: Vec<bool> = world.crossings(cast).map(|(_, contact)| contact.front).collect();
-            assert_eq!(sides, [true, false].repeat(faces.len() / 2), "from {start}");
+            assert_eq!(sides, [true, false].repeat(meshes.concat().len() / 2), "{meshes:?} from {start}");
         }
     }
 }
@@ -131,7 +142,7 @@ fn a_count_of_zero_or_over_the_limit_is_refused_and_so_are_arrays_that_do_not_fi
 }
 
 #[test]
-fn batches_equal_single_calls_and_the_first_crossing_is_the_plain_cast() {
+fn batches_equal_single_calls_and_the_first_crossing_is_the_plain_cast_or_the_front_of_its_two_sides() {
     for_seeds(24, |seed, r| {
         let level = if seed < 2 { Level::crowded(seed) } else { Level::random(800 + seed) };
         let (world, casts) = play(level, r, 600);
@@ -140,6 +151,7 @@ fn batches_equal_single_calls_and_the_first_crossing_is_the_plain_cast() {
             let has_front_before_back = first.1.zip(plain.1).is_some_and(|(first, plain)| {
                 first.front && !plain.front && (first.distance - plain.distance).abs() < 0.1
             });
+            assert_eq!(first.0.collider, plain.0.collider, "{cast:?}");
             assert!(first == plain || has_front_before_back, "{cast:?}: {first:?} and {plain:?}");
         }
         let casts: Vec<Cast> = casts.into_iter().map(|cast| widened(r, cast)).collect();
