@@ -13,7 +13,7 @@ use crate::simd::Lanes;
 const CELLS: usize = 4;
 /// The most that a cell's ground may rise, in cell widths. Past that, its rounding in single precision would spoil the ray's
 /// height in the next cell.
-const STEEPEST: f64 = 64.0;
+pub(super) const STEEPEST: f64 = 64.0;
 
 /// A position, as a terrain's samples see it.
 struct InCell<L> {

@@ -54,6 +54,10 @@ impl PatchCells {
 
     fn change_under(&mut self, bounds: &Bounds, mut change: impl FnMut(&mut [u32; PER_CELL])) {
         let [[left, right], [top, bottom]] = self.grid.cells_under(bounds, self.up);
+        // A damaged pack's mesh may have a box that is inside out.
+        if left > right {
+            return;
+        }
         for row in top..=bottom {
             let start = (row * self.grid.side) as usize;
             self.cells[start + left as usize..=start + right as usize].iter_mut().for_each(&mut change);
@@ -66,5 +70,19 @@ impl PatchCells {
         let [[left, right], [top, bottom]] = self.grid.cells_under(bounds, self.up);
         let cell = self.cells.get((top * self.grid.side + left) as usize)?;
         ((left == right) & (top == bottom) & (cell[0] != CROWDED)).then_some(cell)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_box_that_is_inside_out_is_in_no_cell() {
+        let mut cells = PatchCells::new(1);
+        cells.reset(&Bounds::of(&[[0.0; 3], [16.0; 3]]), 1);
+        cells.insert(&Bounds { min: [12.0, 0.0, 2.0], max: [3.0, 1.0, 9.0] }, 7);
+        cells.insert(&Bounds { min: [2.0, 0.0, 12.0], max: [9.0, 1.0, 3.0] }, 7);
+        assert!(cells.cells.iter().all(|cell| *cell == [NONE; PER_CELL]));
     }
 }
