@@ -128,7 +128,7 @@ impl Crossing<'_> {
             if distance.is_nan() || distance > end {
                 return None;
             }
-            if self.height_of(self.at(distance)).abs() > self.rounding {
+            if self.height_over_ground(distance).abs() > self.rounding {
                 return Some(distance);
             }
             step = (step * 2.0).min(longest.max(step));
@@ -136,8 +136,8 @@ impl Crossing<'_> {
         None
     }
 
-    /// How far a point is over the ground.
-    fn height_of(&self, [x, y, height]: [f64; 3]) -> f64 {
+    fn height_over_ground(&self, distance: f64) -> f64 {
+        let [x, y, height] = self.at(distance);
         let cell = self.relief.cell_at([x, y]);
         let [[near, right], [far, diagonal]] = self.relief.corners(cell);
         let [u, v] = [x * self.relief.per_cell[0] - cell[0] as f64, y * self.relief.per_cell[1] - cell[1] as f64];
@@ -241,31 +241,20 @@ impl Crossing<'_> {
         } else {
             return None;
         };
-        if !self.is_ground(meeting) {
-            return self.later_meeting([a, b, c], [from, to], leaving);
+        if !self.is_ground(cell, meeting) {
+            return self.later_meeting(cell, [a, b, c], [from, to], leaving);
         }
         Some(meeting)
     }
 
-    /// Whether there is ground where the ray meets a cell's quadratic.
+    /// Whether there is ground where the ray meets a cell's quadratic. Within a rounding of its edge, a cliff's goes on far
+    /// above and below its corners.
     #[inline(always)]
-    fn is_ground(&self, distance: f64) -> bool {
-        let point = self.at(distance);
-        let cells = self.relief.field.cells();
-        let sides = [0, 1].map(|axis| cells[axis] as f64 * self.relief.cell[axis]);
-        let is_beside = (0..2).any(|axis| !(0.0..=sides[axis]).contains(&point[axis]));
-        if is_beside && !self.is_at_edge(point, sides) {
-            return false;
-        }
-        !(self.relief.terrain.has_holes() && self.is_in_hole(distance))
-    }
-
-    /// Whether a point in the margin beside the terrain is about as high as its edge. A cliff's quadratic goes on far above
-    /// and below that.
-    #[cold]
-    fn is_at_edge(&self, [x, y, height]: [f64; 3], sides: [f64; 2]) -> bool {
-        let edge = [x.max(0.0).min(sides[0]), y.max(0.0).min(sides[1]), height];
-        self.height_of(edge).abs() <= self.rounding + STEEPEST * (self.margin[0] + self.margin[1])
+    fn is_ground(&self, cell: [usize; 2], distance: f64) -> bool {
+        let [[a, b], [c, d]] = self.relief.corners(cell);
+        let slack = self.rounding + STEEPEST * (self.margin[0] + self.margin[1]);
+        let heights = a.min(b).min(c.min(d)) - slack..=a.max(b).max(c.max(d)) + slack;
+        heights.contains(&self.at(distance)[2]) && !(self.relief.terrain.has_holes() && self.is_in_hole(distance))
     }
 
     /// Whether the ray is well inside a hole at a distance. A hole's rim is ground, so that nothing slips between it and a
@@ -280,11 +269,11 @@ impl Crossing<'_> {
 
     /// Where a ray that has found no ground at its first meeting with a cell meets that again. Its height over the ground is a s² + b s + c.
     #[cold]
-    fn later_meeting(&self, [a, b, c]: [f64; 3], [from, to]: [f64; 2], leaving: f64) -> Option<f64> {
+    fn later_meeting(&self, cell: [usize; 2], [a, b, c]: [f64; 3], [from, to]: [f64; 2], leaving: f64) -> Option<f64> {
         // Without real roots these are NaN, and in no range.
         let q = -0.5 * (b + (b * b - 4.0 * a * c).sqrt().copysign(b));
         let roots = [c / q, q / a].into_iter().filter(|root| (0.0..=to - from).contains(root));
         let meetings = roots.map(|root| from + root).chain((leaving.abs() <= self.rounding).then_some(to));
-        meetings.filter(|&distance| self.is_ground(distance)).reduce(f64::min)
+        meetings.filter(|&distance| self.is_ground(cell, distance)).reduce(f64::min)
     }
 }

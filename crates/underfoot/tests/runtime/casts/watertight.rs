@@ -241,11 +241,13 @@ fn a_cast_that_flies_over_a_bottomless_pit_meets_the_ground_beyond_it() {
 #[test]
 fn a_cast_that_passes_under_a_cliff_at_a_terrains_edge_meets_nothing() {
     let terrain = "name = 'Cliff', size = [4, 1, 4], heightmap = 'heights', layers = [{ surface = 'dirt' }]";
-    let builder = Builder::from_toml(format!("{RULES}terrain = [{{ {terrain} }}]"));
-    // Its far edge is low, so that the casts are inside its box.
-    let heights = [[50.0; 2], [1e9; 2], [1e9; 2], [-50.0; 2]].concat();
-    let world = World::new(baked(builder.image("heights", Image::from_f32(2, 4, 1, heights))));
-    let under = |step: u8| Cast::at([f32::from(step) / 8.0, 9.0, -40.0]).along([1.0, -9.0, 42.0]);
-    let casts: Vec<Cast> = (0..16).map(under).collect();
-    assert!(agreed(&world, &casts).into_iter().all(|(_, contact, _)| contact.is_none()));
+    for top in [1e9, 1e25] {
+        let builder = Builder::from_toml(format!("{RULES}terrain = [{{ {terrain} }}]"));
+        // Its far edge is low, so that the casts are inside its box.
+        let heights = [[50.0; 2], [top; 2], [top; 2], [-50.0; 2]].concat();
+        let world = World::new(baked(builder.image("heights", Image::from_f32(2, 4, 1, heights))));
+        let under = |step: u8| Cast::at([f32::from(step) / 8.0, 9.0, -40.0]).along([1.0, -9.0, 42.0]);
+        let casts: Vec<Cast> = (0..16).map(under).collect();
+        assert!(agreed(&world, &casts).into_iter().all(|(_, contact, _)| contact.is_none()), "{top}");
+    }
 }
