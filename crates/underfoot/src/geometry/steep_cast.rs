@@ -112,13 +112,21 @@ impl Relief<'_> {
     pub(super) fn normal<L: Lanes>(&self, position: Vector<L>) -> Vector<L> {
         let at = self.in_cell(position);
         let [du, dv] = self.patch(at.cell).slopes_at(at.across);
-        let du = du * du.constant((-self.step * self.per_cell[0]) as f32);
-        let dv = dv * dv.constant((-self.step * self.per_cell[1]) as f32);
+        let du = finite_product(du, -self.step * self.per_cell[0]);
+        let dv = finite_product(dv, -self.step * self.per_cell[1]);
         let shrink = du.constant(1.0) / du.magnitude().most(dv.magnitude()).most(du.constant(1.0));
         let [du, dv] = [du * shrink, dv * shrink];
         let [columns, rows] = self.turned(du);
         self.by_axes([columns[0] * du + rows[0] * dv, columns[1] * du + rows[1] * dv, shrink])
     }
+}
+
+/// Kept so small that its inverse is a normal number.
+#[inline(always)]
+fn finite_product<L: Lanes>(slope: L, factor: f64) -> L {
+    const MOST: f32 = 1e37;
+    let product = slope * slope.constant((factor as f32).clamp(-MOST, MOST));
+    product.least(slope.constant(MOST)).most(slope.constant(-MOST))
 }
 
 #[inline(always)]

@@ -251,3 +251,14 @@ fn a_cast_that_passes_under_a_cliff_at_a_terrains_edge_meets_nothing() {
         assert!(agreed(&world, &casts).into_iter().all(|(_, contact, _)| contact.is_none()), "{top}");
     }
 }
+
+#[test]
+fn a_cliff_whose_slope_single_precision_cannot_hold_has_a_normal() {
+    let terrain = "name = 'Cliff', size = [4, 1e20, 4], heightmap = 'heights', layers = [{ surface = 'dirt' }]";
+    let builder = Builder::from_toml(format!("{RULES}terrain = [{{ {terrain} }}]"));
+    let heights = [[0.0; 2], [0.0; 2], [1e25; 2]].concat();
+    let world = World::new(baked(builder.image("heights", Image::from_f32(2, 3, 1, heights))));
+    let (_, contact, _) = agreed(&world, &[Cast::at([1.0, 1.0, 1.5]).along([0.0, 0.0, 1.0])])[0];
+    let normal = glam::Vec3::from(contact.unwrap().normal);
+    assert!(normal.distance(glam::Vec3::NEG_Z) < 1e-6, "{normal}");
+}
