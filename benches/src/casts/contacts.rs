@@ -101,7 +101,11 @@ fn shots(plain: &CastWorkload, method: Method) -> Result<Vec<(&'static str, f64)
     let ours = Shots { world, casts: Casts::new(), answers: Answers::with(Want::SURFACES) };
     let mut contenders: [Entrant<Ray>; 2] =
         [("underfoot", Box::new(ours)), (plain.name, Box::new(Batched::new(world)))];
-    let judge = |rays: &[Ray], ours: &Said, theirs: &Said| judge(rays, ours, theirs, |_, first, plain| first == plain);
+    // The first crossing is the plain cast's, or a front that ties with that.
+    let could_go = |ray: Ray, distance: f32| plain.ground.could_go(ray, distance, plain.ground.rounding());
+    let judge = |rays: &[Ray], ours: &Said, theirs: &Said| {
+        judge(rays, ours, theirs, |index, a, b| a == b || could_go(rays[index], a))
+    };
     take_turns(&mut contenders, method, |random| plain.ray(random), judge)
 }
 
