@@ -105,9 +105,11 @@ impl Game {
         }
     }
 
-    /// Whether batches must equal single calls. The boxes of a BVH end at 1e37.
+    /// Whether batches must equal single calls. The manual gives both limits.
     fn must_agree_at(&self, position: [f32; 3]) -> bool {
-        self.sound && !position.iter().any(|value| (1e36..=f32::MAX).contains(&value.abs()))
+        let is_past_the_boxes = position.iter().any(|value| (1e36..=f32::MAX).contains(&value.abs()));
+        let is_origin_too_far = self.world.origin().iter().any(|value| value.abs() > 1e12);
+        self.sound && !is_past_the_boxes && !is_origin_too_far
     }
 
     fn assert_in_range(&self, (answer, blend): (Answer, Blend)) {
