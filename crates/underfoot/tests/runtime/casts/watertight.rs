@@ -262,3 +262,14 @@ fn a_cliff_whose_slope_single_precision_cannot_hold_has_a_normal() {
     let normal = glam::Vec3::from(contact.unwrap().normal);
     assert!(normal.distance(glam::Vec3::NEG_Z) < 1e-6, "{normal}");
 }
+
+#[test]
+fn a_stray_mesh_at_any_depth_hides_no_wall_from_a_level_cast() {
+    let wall = DAffine3::from_rotation_z(FRAC_PI_2);
+    for depth in [1e3, 1e22, 1e29] {
+        let stray = DAffine3::from_translation(DVec3::NEG_Y * depth);
+        let world = world_of(Sheet::new([6, 6], || 0).mesh(), &[wall, stray], false);
+        let level = |step: u8| Cast::at([-2.0, 0.5 + f32::from(step) / 4.0, 2.25]).along([4.0, 0.0, 0.5]);
+        assert_all_meet(&world, &(0..16).map(level).collect::<Vec<_>>());
+    }
+}
