@@ -158,9 +158,10 @@ impl Probe for SegmentProbe {
         let grid = grid_of(simd, node);
         let per_unit = f32x8::block_splat(f32x4::load_array_ref(simd, &self.per_unit));
         let at_corner = (grid.bitcast::<f32x8<S>>() - f32x8::load_array_ref(simd, &self.starts)) * per_unit;
-        // An infinity would swallow the steps that are added to it, so it becomes NaN, and its axis rules nothing out.
-        let at_corner = at_corner.mul_add(0.0, at_corner).to_array();
-        let per_step = (powers_of_two(grid, const { exponent_bytes([0, 1, 2, 3, 0, 1, 2, 3]) }) * per_unit).to_array();
+        let per_step = powers_of_two(grid, const { exponent_bytes([0, 1, 2, 3, 0, 1, 2, 3]) }) * per_unit;
+        // Where the distance across the node overflows, this gives NaN, and that axis rules nothing out.
+        let at_corner = (per_step * 256.0).mul_add(0.0, at_corner).to_array();
+        let per_step = per_step.to_array();
         let mut enters = f32x8::splat(simd, self.starts[3]);
         let mut leaves = f32x8::splat(simd, self.starts[7]);
         for (axis, [low, high]) in node.ends.iter().enumerate() {
